@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from refimpl.datasets import dataset as dataset
     from refimpl.errors import InputError as InputError
     from refimpl.errors import RefimplError as RefimplError
 
@@ -13,6 +14,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "InputError": "errors",
     "RefimplError": "errors",
+    "dataset": "datasets",
 }
 __all__ = list(_HOMES)
 
