@@ -1,0 +1,81 @@
+"""The bundled libraries. A library's first entry point is the one that its plain name checks."""
+
+from refimpl.adapters.library import Entry, Library, node_package, program, python_module, shared_library
+from refimpl.adapters.postgresql_cluster import server_available
+
+
+def _python(title: str, module: str, file: str, *entries: Entry) -> Library:
+    return Library(title, "python", file, f"pip install {title.lower()}", python_module(module), entries)
+
+
+def _node(title: str, file: str, *entries: Entry) -> Library:
+    return Library(title, "javascript", file, f"npm install {title.lower()}", node_package(title.lower()), entries)
+
+
+LIBRARIES = (
+    _python(
+        "statsmodels",
+        "statsmodels",
+        "statsmodels_ols.py",
+        Entry("statsmodels", "OLS(y, X).fit()", "pinv"),
+        Entry("statsmodels-qr", 'OLS(y, X).fit(method="qr")', "qr"),
+    ),
+    _python("SciPy", "scipy", "scipy_linregress.py", Entry("scipy", "scipy.stats.linregress")),
+    _python(
+        "NumPy",
+        "numpy",
+        "numpy_routines.py",
+        Entry("numpy", "numpy.linalg.lstsq", "lstsq"),
+        Entry("numpy-polyfit", "numpy.polyfit", "polyfit"),
+        Entry("numpy-corrcoef", "numpy.corrcoef, numpy.cov", "corrcoef"),
+        Entry("numpy-ma", "numpy.ma.corrcoef, numpy.ma.cov", "masked_corrcoef"),
+    ),
+    _python("scikit-learn", "sklearn", "sklearn_linear.py", Entry("scikit-learn", "LinearRegression")),
+    Library(
+        "statistics",
+        "python",
+        "python_statistics.py",
+        "part of Python",
+        python_module("statistics"),
+        (Entry("statistics", "linear_regression, correlation, covariance"),),
+    ),
+    _python("polars-ds", "polars_ds", "polars_ds_report.py", Entry("polars-ds", "lin_reg_report")),
+    _python("pingouin", "pingouin", "pingouin_linear.py", Entry("pingouin", "linear_regression")),
+    _python("pyfixest", "pyfixest", "pyfixest_feols.py", Entry("pyfixest", "feols")),
+    Library(
+        "DuckDB",
+        "sql",
+        "duckdb_regr.py",
+        "pip install duckdb",
+        python_module("duckdb"),
+        (Entry("duckdb", "regr_*, corr, covar_samp"),),
+    ),
+    Library(
+        "PostgreSQL",
+        "sql",
+        "postgresql_regr.py",
+        "apt install postgresql",
+        server_available,
+        (Entry("postgresql", "regr_*, corr, covar_samp"),),
+    ),
+    Library("R", "r", "r_lm.R", "apt install r-base-core", program("Rscript"), (Entry("r", "lm"),)),
+    Library(
+        "Julia",
+        "julia",
+        "julia_backslash.jl",
+        "micromamba install -c conda-forge julia",
+        program("julia"),
+        (Entry("julia", "X \\ y"),),
+    ),
+    _node("simple-statistics", "simple_statistics.js", Entry("simple-statistics", "linearRegression")),
+    _node("jStat", "jstat_ols.js", Entry("jstat", "models.ols")),
+    Library(
+        "GSL",
+        "python",
+        "gsl_fit.py",
+        "apt install libgsl27",
+        shared_library("gsl"),
+        (Entry("gsl", "gsl_multifit_linear", "multifit"), Entry("gsl-line", "gsl_fit_linear, gsl_fit_mul", "line")),
+    ),
+)
+BUNDLED = {entry.name: (library, entry) for library in LIBRARIES for entry in library.entries}
