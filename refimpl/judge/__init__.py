@@ -1,0 +1,1 @@
+"""What an answer is worth: tolerance, verdict and diagnosis."""

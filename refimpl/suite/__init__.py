@@ -1,0 +1,1 @@
+"""What a subject is asked: quantities, cases, their families and Hypothesis strategies."""
