@@ -1,0 +1,110 @@
+"""Subjects made from live Python functions: lambdas, closures and those of a notebook included."""
+
+import pickle
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from refimpl.errors import InputError, RefimplError
+from refimpl.runner.subjects import protocol
+from refimpl.runner.subjects.channel import Channel
+from refimpl.runner.subjects.languages import PYTHON, serve
+from refimpl.runner.subjects.process import fork, spawn
+from refimpl.runner.subjects.remote import Remote
+from refimpl.runner.subjects.subject import Reply, Source, Subject
+from refimpl.suite.case import Case
+
+Function = Callable[[Any], Any]
+
+CAN_FORK = sys.platform == "linux"  # the system libraries of macOS, its BLAS among them, do not survive a fork
+STALL_SECONDS = 3.0  # after which a fork is taken to be waiting for a thread that it lacks
+
+
+def from_function(
+    function: Function, *, isolate: bool = True, timeout: float | None = None, name: str | None = None
+) -> Subject:
+    """A subject that runs `function` in a process of its own, or in this one, where a debugger can follow it."""
+    if not callable(function):
+        raise InputError(f"a subject is a function that takes a case, not {function!r:.60}")
+    return Isolated(function, name, timeout) if isolate else InProcess(function, name)
+
+
+class InProcess(Subject):
+    """Survives exceptions, `sys.exit` and writes to the input, but neither a hang nor a crash."""
+
+    def __init__(self, function: Function, name: str | None) -> None:
+        greeting = protocol.read_greeting(serve.greet(function))
+        super().__init__(name or greeting.name, _source_of(function))
+        self.version, self.declarations = greeting.version, greeting.declarations
+        self._function = function
+
+    def ask(self, case: Case) -> Reply:
+        return protocol.read_reply(serve.answer(self._function, case.copy()))
+
+
+class Isolated(Remote):
+    """A fork starts at once and has the caller's exact state: patches, settings and objects that cannot be pickled.
+
+    But it lacks the caller's threads, so a pool that was already running (polars, OpenMP) deadlocks or aborts in it.
+    A case lost in that way is asked again in a fresh interpreter, which serves from then on.
+    """
+
+    def __init__(self, function: Function, name: str | None, timeout: float | None) -> None:
+        label = protocol.read_greeting(serve.greet(function)).name
+        super().__init__(self._fork if CAN_FORK else self._spawn, label, _source_of(function), name, timeout)
+        self._function = function
+        self._fork_is_on_trial = CAN_FORK
+
+    def ask(self, case: Case) -> Reply:
+        if self._fork_is_on_trial and not self._patience.is_spent:
+            reply = self._attempt(case, min(STALL_SECONDS, self._patience.timeout))
+            if self._channel is not None:
+                return reply
+            if reply.status == "crashed" and self._patience.slowest is not None:  # it has worked, so the crash is real
+                return reply
+            self._leave_fork()
+        return super().ask(case)
+
+    def _leave_fork(self) -> None:
+        self._fork_is_on_trial, self._connect = False, self._spawn
+        try:
+            self._open()
+        except RefimplError:
+            self._connect = self._fork
+
+    def _fork(self) -> Channel:
+        return Channel(fork(lambda: serve.serve(self._function, case_type=Case)))
+
+    def _spawn(self) -> Channel:
+        preamble = pickle.dumps(sys.path) + _pickled(self._function)
+        return Channel(spawn([sys.executable, str(PYTHON.launcher), "--beside-refimpl"]), preamble)
+
+
+def _pickled(function: Function) -> bytes:
+    """By value if possible, as importing the function's module again might run the check again."""
+    import cloudpickle
+
+    with suppress(Exception):
+        cloudpickle.register_pickle_by_value(module := sys.modules[function.__module__])
+        try:
+            return bytes(cloudpickle.dumps(function))
+        finally:
+            cloudpickle.unregister_pickle_by_value(module)
+    try:
+        return bytes(cloudpickle.dumps(function))
+    except Exception as error:
+        raise InputError(f"it cannot be sent to another process ({error}): pass isolate=False") from error
+
+
+def _source_of(function: Function) -> Source:
+    """Lambdas and closures have no name to import."""
+    name = getattr(function, "__name__", "")
+    module = sys.modules.get(getattr(function, "__module__", ""))
+    file = getattr(module, "__file__", None)
+    if module is None or file is None or getattr(module, name, None) is not function:
+        return Source(function=name if name.isidentifier() else "fit")
+    if module.__name__ == "__main__":
+        return Source(function=name, path=Path(file))
+    return Source(function=name, module=module.__name__)
