@@ -1,7 +1,7 @@
 """The bundled libraries. A library's first entry point is the one that its plain name checks."""
 
 from refimpl.adapters.library import Entry, Library, node_package, program, python_module, shared_library
-from refimpl.adapters.postgresql_cluster import server_available
+from refimpl.adapters.postgresql_server import available as server_available
 
 
 def _python(title: str, module: str, file: str, *entries: Entry) -> Library:
@@ -19,6 +19,9 @@ LIBRARIES = (
         "statsmodels_ols.py",
         Entry("statsmodels", "OLS(y, X).fit()", "pinv"),
         Entry("statsmodels-qr", 'OLS(y, X).fit(method="qr")', "qr"),
+        Entry("statsmodels-wls", "WLS(y, X, weights).fit()", "wls"),
+        Entry("statsmodels-influence", "get_influence()", "influence"),
+        Entry("statsmodels-anova", "anova_lm", "anova"),
     ),
     _python("SciPy", "scipy", "scipy_linregress.py", Entry("scipy", "scipy.stats.linregress")),
     _python(
@@ -37,9 +40,19 @@ LIBRARIES = (
         "python_statistics.py",
         "part of Python",
         python_module("statistics"),
-        (Entry("statistics", "linear_regression, correlation, covariance"),),
+        (
+            Entry("statistics", "linear_regression", "linear_regression"),
+            Entry("statistics-correlation", "correlation, covariance", "correlation"),
+        ),
     ),
-    _python("polars-ds", "polars_ds", "polars_ds_report.py", Entry("polars-ds", "lin_reg_report")),
+    _python(
+        "polars-ds",
+        "polars_ds",
+        "polars_ds_linear.py",
+        Entry("polars-ds", "lin_reg_report", "report"),
+        Entry("polars-ds-lin-reg", "lin_reg", "lin_reg"),
+        Entry("polars-ds-simple", "simple_lin_reg", "simple_lin_reg"),
+    ),
     _python("pingouin", "pingouin", "pingouin_linear.py", Entry("pingouin", "linear_regression")),
     _python("pyfixest", "pyfixest", "pyfixest_feols.py", Entry("pyfixest", "feols")),
     Library(
