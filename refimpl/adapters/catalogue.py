@@ -71,7 +71,14 @@ LIBRARIES = (
         server_available,
         (Entry("postgresql", "regr_*, corr, covar_samp"),),
     ),
-    Library("R", "r", "r_lm.R", "apt install r-base-core", program("Rscript"), (Entry("r", "lm"),)),
+    Library(
+        "R",
+        "r",
+        "r_lm.R",
+        "apt install r-base-core",
+        program("Rscript"),
+        (Entry("r", "lm"), Entry("r-cor", "cor, cov, prcomp", "moments")),
+    ),
     Library(
         "Julia",
         "julia",
@@ -80,8 +87,15 @@ LIBRARIES = (
         program("julia"),
         (Entry("julia", "X \\ y"),),
     ),
-    _node("simple-statistics", "simple_statistics.js", Entry("simple-statistics", "linearRegression")),
-    _node("jStat", "jstat_ols.js", Entry("jstat", "models.ols")),
+    _node(
+        "simple-statistics",
+        "simple_statistics.cjs",
+        Entry("simple-statistics", "linearRegression, rSquared"),
+        Entry("simple-statistics-cor", "sampleCorrelation, sampleCovariance", "moments"),
+    ),
+    _node(
+        "jStat", "jstat_ols.cjs", Entry("jstat", "models.ols"), Entry("jstat-cor", "corrcoeff, covariance", "moments")
+    ),
     Library(
         "GSL",
         "python",

@@ -4,7 +4,6 @@ import pickle
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from refimpl.errors import InputError, RefimplError
@@ -99,12 +98,7 @@ def _pickled(function: Function) -> bytes:
 
 
 def _source_of(function: Function) -> Source:
-    """Lambdas and closures have no name to import."""
-    name = getattr(function, "__name__", "")
-    module = sys.modules.get(getattr(function, "__module__", ""))
-    file = getattr(module, "__file__", None)
-    if module is None or file is None or getattr(module, name, None) is not function:
-        return Source(function=name if name.isidentifier() else "fit")
-    if module.__name__ == "__main__":
-        return Source(function=name, path=Path(file))
-    return Source(function=name, module=module.__name__)
+    """A lambda, a closure, and a function of a script or a notebook cannot be imported."""
+    name, home = getattr(function, "__name__", ""), getattr(function, "__module__", "")
+    importable = home != "__main__" and getattr(sys.modules.get(home), name, None) is function
+    return Source(function=name if name.isidentifier() else "fit", module=home if importable else None)

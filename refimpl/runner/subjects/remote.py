@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from refimpl.errors import InputError, RefimplError
 from refimpl.runner.subjects import protocol
@@ -23,7 +24,6 @@ class Remote(Subject):
         self._is_named = name is not None
         self._patience = Patience(DEFAULT_TIMEOUT if timeout is None else timeout)
         self._channel: Channel | None = None
-        self._packed = False
         self._last_loss: Status = "crashed"
 
     def start(self) -> None:
@@ -52,7 +52,7 @@ class Remote(Subject):
         channel.forget_output()
         began = time.monotonic()
         try:
-            reply = protocol.read_reply(channel.exchange(protocol.fit_request(case, self._packed), seconds))
+            reply = protocol.read_reply(channel.exchange(protocol.fit_request(case, self.source.packed), seconds))
         except (TimeoutError, ProtocolError) as error:
             return Reply("hung" if isinstance(error, TimeoutError) else "crashed", message=self._abandon(error))
         except BaseException:  # Ctrl-C: the subject is at work, and would not see its input close
@@ -77,7 +77,8 @@ class Remote(Subject):
         seconds = self._patience.for_start
         greeting = protocol.read_greeting(channel.exchange(protocol.hello_request(), seconds))
         protocol.check_echo(channel.exchange(protocol.echo_request(greeting.packed), seconds))
-        self.version, self.declarations, self._packed = greeting.version, greeting.declarations, greeting.packed
+        self.version, self.declarations = greeting.version, greeting.declarations
+        self.source = replace(self.source, packed=greeting.packed)
         if greeting.name and not self._is_named:
             self.name = greeting.name
 

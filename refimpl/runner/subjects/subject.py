@@ -33,7 +33,8 @@ class Source:
     path: Path | None = None
     module: str | None = None
     bundled: bool = False  # the reproducer holds the adapter's code, which the library's maintainers do not have
-    command: tuple[str, ...] = ()
+    command: tuple[str, ...] = ()  # where nothing else is known
+    packed: bool = False  # whether it asked for packed arrays
 
 
 class Subject(ABC):

@@ -27,7 +27,7 @@ def from_command(
     if isinstance(command, str) or not command:
         raise InputError('a command is a list of words, such as ["Rscript", "subject.R"]')
     words = tuple(map(os.fspath, command))
-    return Remote(lambda: Channel(spawn(words, env)), shlex.join(words), Source(command=words), name, timeout)
+    return Remote(lambda: Channel(spawn(words, env)), shlex.join(words), _source_of(words), name, timeout)
 
 
 def from_target(
@@ -47,6 +47,15 @@ def from_target(
     command = [*_launcher(language, python), str(source.path or source.module), source.function]
     environment = {**(_node_path() if language.name == "javascript" else {}), **(env or {})}
     return Remote(lambda: Channel(spawn(command, environment)), target, source, name, timeout)
+
+
+def _source_of(command: tuple[str, ...]) -> Source:
+    """A starter's function is known, so its reproducers can be in its own language."""
+    path = Path(command[-1])
+    language = BY_SUFFIX.get(path.suffix.lower())
+    if language and os.path.isfile(path) and language.main in path.read_text(errors="replace"):
+        return Source(language.name, path=path)
+    return Source(command=command)
 
 
 def _locate(target: str, bundled: bool) -> Source:

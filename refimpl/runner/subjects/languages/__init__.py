@@ -42,6 +42,10 @@ JAVASCRIPT = Language(
     "if (process.argv[1] && realpathSync(process.argv[1]) === fileURLToPath(import.meta.url)) await serve(fit);",
 )
 JULIA = Language(
-    "Julia", (".jl",), ".jl", ("julia", "--startup-file=no"), "abspath(PROGRAM_FILE) == (@__FILE__) && serve(fit)"
+    "Julia",
+    (".jl",),
+    ".jl",
+    ("julia", "--startup-file=no"),
+    "abspath(PROGRAM_FILE) == (@__FILE__) && Serving.serve(fit)",
 )
 LANGUAGES = {language.name: language for language in (PYTHON, R, JAVASCRIPT, JULIA)}

@@ -55,13 +55,21 @@ def load_module(name: str) -> Any:
 
 def load_file(path: Path) -> Any:
     """As Python runs a script, but for a file in a package, whose neighbours must not hide installed libraries."""
-    root = next(folder for folder in path.parents if not (folder / "__init__.py").exists())
-    if root != path.parent and re.search(rb"^\s*from \.", path.read_bytes(), re.MULTILINE):
+    root, name = importable_as(path)
+    if root != path.parent:
         sys.path.insert(0, str(root))
-        return importlib.import_module(".".join(path.relative_to(root).with_suffix("").parts))
-    sys.path.insert(0 if root == path.parent else len(sys.path), str(path.parent))
+        return importlib.import_module(name)
+    sys.path.insert(len(sys.path) if (root / "__init__.py").exists() else 0, str(root))
     sys.path.append(os.getcwd())
-    return run_file(path, path.stem if path.stem not in sys.modules else "_refimpl_subject")
+    return run_file(path, name if name not in sys.modules else "_refimpl_subject")
+
+
+def importable_as(path: Path) -> "tuple[Path, str]":
+    """A folder for the import path, and the file's name under it: that in its package, if it imports relatively."""
+    root = path.parent
+    if re.search(rb"^\s*from \.", path.read_bytes(), re.MULTILINE):
+        root = next((folder for folder in path.parents if not (folder / "__init__.py").exists()), root)
+    return root, ".".join(path.relative_to(root).with_suffix("").parts)
 
 
 def run_file(path: Path, name: str) -> Any:
