@@ -20,7 +20,7 @@ def python_definitions(path: Path, function: str) -> tuple[list[str], list[str]]
     text = path.read_text(encoding="utf-8")
     statements = [statement for statement in ast.parse(text).body if not _is_declaration(statement)]
     needed: set[str] = set()
-    wanted = {function}
+    wanted = {function} | _assigned_for_effect(text, statements)
     while wanted != needed:
         needed = wanted
         kept = [statement for statement in statements if _shapes(statement) & needed]
@@ -33,6 +33,16 @@ def python_definitions(path: Path, function: str) -> tuple[list[str], list[str]]
         group = imports if isinstance(statement, ast.Import | ast.ImportFrom) else others
         group.append("\n".join(lines[first - 1 : statement.end_lineno]))
     return imports, others
+
+
+def _assigned_for_effect(text: str, statements: list[ast.stmt]) -> set[str]:
+    """Names that are never read, such as that of a shared library which another needs loaded."""
+    read = {node.id for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Name) and _is_read(node)}
+    return {name for statement in statements if isinstance(statement, ast.Assign) for name in _shapes(statement)} - read
+
+
+def _is_read(name: ast.Name) -> bool:
+    return isinstance(name.ctx, ast.Load)
 
 
 def _is_declaration(statement: ast.stmt) -> bool:
@@ -57,5 +67,5 @@ def _names(tree: ast.AST) -> set[str]:
     names = {node.id for node in nodes if isinstance(node, ast.Name)}
     if not isinstance(tree, ast.FunctionDef):
         return names
-    assigned = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    assigned = {node.id for node in nodes if isinstance(node, ast.Name) and not _is_read(node)}
     return names - assigned - {node.arg for node in nodes if isinstance(node, ast.arg)}
