@@ -7,6 +7,13 @@ if TYPE_CHECKING:
     from refimpl.datasets import dataset as dataset
     from refimpl.errors import InputError as InputError
     from refimpl.errors import RefimplError as RefimplError
+    from refimpl.model.arrays import ols as ols
+    from refimpl.model.arrays import totals as totals
+    from refimpl.model.fit import Fit as Fit
+    from refimpl.model.tails import f_quantile as f_quantile
+    from refimpl.model.tails import f_tail as f_tail
+    from refimpl.model.tails import t_quantile as t_quantile
+    from refimpl.model.tails import t_tail as t_tail
 
 __version__ = "0.1.0"
 
@@ -14,6 +21,13 @@ __version__ = "0.1.0"
 _HOMES = {
     "InputError": "errors",
     "RefimplError": "errors",
+    "Fit": "model.fit",
+    "ols": "model.arrays",
+    "totals": "model.arrays",
+    "f_quantile": "model.tails",
+    "f_tail": "model.tails",
+    "t_quantile": "model.tails",
+    "t_tail": "model.tails",
     "dataset": "datasets",
 }
 __all__ = list(_HOMES)

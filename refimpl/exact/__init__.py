@@ -1,0 +1,1 @@
+"""Exact numbers, cross-products, solving, tails and rounding. This layer knows no statistics."""

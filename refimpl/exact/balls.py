@@ -1,0 +1,80 @@
+"""Evaluate expressions in Arb's ball arithmetic: each result surely holds the true value."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from flint import arb, arb_mat, ctx
+
+from refimpl.exact import beta
+from refimpl.exact.number import ALL, Arithmetic, Exact, Objects, Rational, Rows, Source
+
+_SMALL_PRODUCT = 64  # multiplications; below this the trip through arb_mat costs more than it saves
+
+
+def each(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """A function of one number, made to take arrays of them too."""
+
+    def apply(x: Any) -> Any:
+        if not isinstance(x, np.ndarray):
+            return function(x)
+        return np.fromiter(map(function, x.ravel().tolist()), object, x.size).reshape(x.shape)
+
+    return apply
+
+
+to_balls = each(arb)
+
+
+class Balls(Arithmetic[Any]):
+    """Values are balls, or arrays of balls for these rows of a vector, at the working precision."""
+
+    def __init__(self, rows: Rows = ALL) -> None:
+        super().__init__()
+        self.rows = rows
+
+    def __call__(self, x: Exact) -> Any:
+        if x.size is not None and self.rows is not ALL:
+            return super().__call__(x)
+        precision = ctx.prec
+        if precision not in x.memo:
+            x.memo[precision] = self.evaluate(x)
+        return x.memo[precision]
+
+    def source(self, x: Source) -> Any:
+        return x.balls(self.rows)
+
+    def constant(self, x: Rational) -> arb:
+        return arb(x)
+
+    add = staticmethod(operator.add)
+    subtract = staticmethod(operator.sub)
+    multiply = staticmethod(operator.mul)
+    divide = staticmethod(operator.truediv)
+    sqrt = staticmethod(each(arb.sqrt))
+    log = staticmethod(each(arb.log))
+
+    def square(self, x: Any) -> Any:
+        return x * x
+
+    def beta_tail(self, odds: Any, twice_a: Rational, twice_b: Rational) -> Any:
+        return each(lambda ball: beta.tail(ball, twice_a, twice_b))(odds)
+
+
+def entries(matrix: Any) -> Objects:
+    """A FLINT matrix as an array, which can be sliced."""
+    rows, columns = matrix.nrows(), matrix.ncols()
+    return np.fromiter(matrix.entries(), object, rows * columns).reshape(rows, columns)
+
+
+def ball_matrix(array: Any) -> arb_mat:
+    return arb_mat(*array.shape, array.ravel().tolist())
+
+
+def matmul(left: Any, right: Objects) -> Objects:
+    """The product of a matrix of balls or doubles and a matrix of balls."""
+    if left.shape[1] and left.size * right.shape[1] <= _SMALL_PRODUCT:
+        product: Objects = left.dot(right)
+        return product
+    return entries(ball_matrix(left) * ball_matrix(right))

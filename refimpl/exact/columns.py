@@ -1,0 +1,274 @@
+"""Columns of exact numbers, held in doubles so that BLAS can work on them."""
+
+from __future__ import annotations
+
+import math
+import numbers
+import operator
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import reduce
+from typing import Any, TypeAlias
+
+import numpy as np
+from flint import fmpq
+
+from refimpl.errors import InputError
+from refimpl.exact.balls import each
+from refimpl.exact.closed import ONE
+from refimpl.exact.number import Exact, Floats, Indices, Mask, Objects
+from refimpl.exact.pairs import two_product
+from refimpl.exact.rounding import nearest
+from refimpl.exact.sources import doubles
+
+Part: TypeAlias = tuple[fmpq, Floats]
+Ratio: TypeAlias = tuple[int, int]
+
+MAX_DECIMAL_EXPONENT = 5000
+MAX_BITS = 1 << 15  # of a column's numbers over their common denominator
+_MAX_CELLS = 1 << 29
+_LIMB = 53
+_SAFE = 2.0**400  # between its reciprocal and it, products of two doubles neither overflow nor underflow
+
+
+@dataclass(frozen=True)
+class Column:
+    """Σ scale · doubles over its parts, exactly. A missing value is NaN in some part.
+
+    Doubles are not copied, so a column is as changeable as the array that it was made of.
+    """
+
+    parts: tuple[Part, ...]
+    name: str
+
+    @staticmethod
+    def of(values: Any, name: str = "a column") -> Column:
+        """Any sequence of floats, integers, fractions and decimals, each taken as exactly the number that it is."""
+        if isinstance(values, Column):
+            return Column(values.parts, name)
+        array = as_array(values, name)
+        if array.ndim != 1:
+            raise InputError(f"{name} must be one column of numbers, not an array of shape {array.shape}")
+        kind = array.dtype.kind
+        if kind == "b":
+            return Column(((ONE, array),), name)  # a byte a row, for the many dummies of a factor
+        if (kind in "iuf" and array.itemsize < 8) or array.dtype == np.float64:
+            return Column(((ONE, array.astype(np.float64, copy=False)),), name)
+        if kind in "iu":
+            return Column(_integer_parts(array), name)
+        ratios = [ratio(value, name) for value in array.tolist()]
+        present = np.array([pair is not None for pair in ratios], bool)
+        parts = _ratio_parts([pair for pair in ratios if pair is not None], np.flatnonzero(present), len(array), name)
+        return Column(parts, name)._missing_at(~present)
+
+    def __len__(self) -> int:
+        return len(self.parts[0][1])
+
+    def __getitem__(self, rows: Any) -> Column:
+        return Column(tuple((scale, values[rows]) for scale, values in self.parts), self.name)
+
+    @property
+    def missing(self) -> Mask | None:
+        mask: Mask = reduce(operator.or_, (np.isnan(values) for _, values in self.parts))
+        return mask if mask.any() else None
+
+    def exact(self) -> Exact:
+        vectors = ((scale, doubles(values.astype(np.float64, copy=False))) for scale, values in self.parts)
+        terms = (vector if scale == 1 else vector * scale for scale, vector in vectors)
+        return reduce(operator.add, terms).undefined_at(self.missing)
+
+    def floats(self) -> Floats:
+        """The nearest doubles."""
+        (scale, values), *others = self.parts
+        return values.astype(np.float64, copy=False) if scale == 1 and not others else nearest(self.exact())
+
+    def signs(self) -> Floats:
+        """−1, 0 or 1 for each value, even where it is too small for a double. None may be missing."""
+        by_part = np.array([np.sign(1.0 * values) * ((scale > 0) - (scale < 0)) for scale, values in self.parts])
+        highest, lowest = by_part.max(axis=0), by_part.min(axis=0)
+        signs: Floats = np.sign(highest + lowest)
+        if len(mixed := np.flatnonzero(highest - lowest == 2)):
+            rounded = self[mixed].floats()
+            signs[mixed] = np.sign(rounded)
+            exact = self[mixed[rounded == 0]].rationals().tolist()
+            signs[mixed[rounded == 0]] = [(value > 0) - (value < 0) for value in exact]
+        return signs
+
+    def rationals(self) -> Objects:
+        """The values as `fmpq`. None may be missing."""
+        convert = each(lambda value: fmpq(*ratio(value, self.name) or ()))
+        return reduce(operator.add, (convert(values) * scale for scale, values in self.parts))
+
+    def __neg__(self) -> Column:
+        return self * -1
+
+    def __add__(self, other: Any) -> Column:
+        return Column(self.parts + self._coerce(other).parts, self.name)
+
+    def __sub__(self, other: Any) -> Column:
+        return self + -self._coerce(other)
+
+    def __rsub__(self, other: Any) -> Column:
+        return -self + other
+
+    def __mul__(self, other: Any) -> Column:
+        if not isinstance(other, Column):
+            factor = rational(other, "a factor")
+            return Column(tuple((scale * factor, values) for scale, values in self.parts), self.name)
+        for flags, multiplied in ((self, other), (other, self)):
+            (unit, first), *rest = flags.parts
+            if first.dtype == bool and not rest and not any(np.isinf(values).any() for _, values in multiplied.parts):
+                return Column(tuple((unit * scale, first * values) for scale, values in multiplied.parts), self.name)
+        if len(self.parts) * len(other.parts) > 4:
+            return self._multiply_rows(other, np.ones(len(self), bool), ())
+        wild = self._wild() | other._wild()
+        with np.errstate(all="ignore"):
+            products = [
+                (left_scale * right_scale, values)
+                for left_scale, left in self.parts
+                for right_scale, right in other.parts
+                for values in two_product(1.0 * left, 1.0 * right)
+            ]
+        for _, values in products:
+            values[wild] = 0
+        return self._multiply_rows(other, wild, tuple(products))
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __truediv__(self, other: Any) -> Column:
+        if (divisor := rational(other, "a divisor")) == 0:
+            raise InputError(f"{self.name} is divided by zero")
+        return self * (1 / divisor)
+
+    def __pow__(self, power: int) -> Column:
+        if power < 0:
+            raise InputError(f"a negative power of {self.name} is not exact")
+        if power <= 1:
+            return self if power else self._coerce(1)
+        half = self ** (power // 2)
+        return half * half * self if power % 2 else half * half
+
+    def _coerce(self, other: Any) -> Column:
+        if isinstance(other, Column):
+            return other
+        return Column.of(ones(len(self)) * other, self.name)
+
+    def _wild(self) -> Mask:
+        sizes = (abs(values) for _, values in self.parts)
+        return reduce(operator.or_, ((size > _SAFE) | ((size < 1 / _SAFE) & (size != 0)) for size in sizes))
+
+    def _multiply_rows(self, other: Column, rows: Mask, known: tuple[Part, ...]) -> Column:
+        """The parts that are known already, plus the product worked out in fractions at these rows."""
+        parts = tuple(part for part in known if part[1].any())
+        if parts and not rows.any():
+            return Column(parts, self.name)
+        missing = np.zeros(len(self), bool)
+        for mask in (self.missing, other.missing):
+            missing |= False if mask is None else mask
+        chosen = np.flatnonzero(rows & ~missing)
+        results = self[chosen].rationals() * other[chosen].rationals()
+        ratios = [(int(result.p), int(result.q)) for result in results.tolist()]
+        return Column(_ratio_parts(ratios, chosen, len(self), self.name) + parts, self.name)._missing_at(missing)
+
+    def _missing_at(self, rows: Mask) -> Column:
+        self.parts[0][1][rows] = np.nan
+        return self
+
+
+def ones(rows: int) -> Column:
+    return Column(((ONE, np.ones(rows, bool)),), "the intercept")
+
+
+def as_array(values: Any, name: str) -> Any:
+    """The values as an array of numbers or of objects, with none of them rounded and masked ones missing."""
+    if type(values) is np.ndarray:
+        array = values
+    elif isinstance(values, np.ndarray) and hasattr(values, "mask"):
+        array = np.array(values.data, float if values.dtype.kind == "f" and values.itemsize <= 8 else object)
+        array[np.ma.getmaskarray(values)] = np.nan
+    else:
+        array = _from_sequence(values, name)
+    if array.dtype.kind not in "biufO":
+        kind = {"c": "complex numbers", "M": "dates", "m": "durations"}.get(array.dtype.kind, "text")
+        raise InputError(f"{name} must hold real numbers, not {kind}")
+    return array
+
+
+def _from_sequence(values: Any, name: str) -> Any:
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise InputError(f"the rows of {name} differ in length") from None
+    declared = str(getattr(values, "dtype", getattr(values, "type", ""))).lower()
+    if array.dtype.kind != "f" or declared.startswith(("float", "double")):
+        return array
+    if "decimal" not in declared and not (abs(array) >= 2.0**_LIMB).any():
+        return array
+    # NumPy may have rounded large integers, to fit them in with floats or with missing values.
+    listed = next((getattr(values, method)() for method in ("to_pylist", "to_list") if hasattr(values, method)), values)
+    return np.array(listed, object)
+
+
+def ratio(value: Any, name: str) -> Ratio | None:
+    """A number's numerator and denominator, or None for a missing value."""
+    if isinstance(value, Decimal) and value and abs(value.adjusted()) > MAX_DECIMAL_EXPONENT:
+        raise InputError(f"{name} holds {value:.3e}, past the limit of 1e±{MAX_DECIMAL_EXPONENT}")
+    try:
+        pair: Ratio = value.as_integer_ratio()
+    except OverflowError:
+        raise InputError(f"{name} holds an infinite value") from None
+    except ValueError:
+        return None
+    except AttributeError:
+        if isinstance(value, numbers.Rational | fmpq):
+            return int(value.numerator), int(value.denominator)
+        if isinstance(value, np.bool_):
+            return int(value), 1
+        if value is None or type(value).__name__ in ("NAType", "MaskedConstant"):
+            return None
+        raise InputError(f"{name} holds {value!r:.40}, which is not a real number") from None
+    return pair
+
+
+def rational(value: Any, name: str) -> fmpq:
+    """One number, exactly."""
+    if (pair := ratio(value, name)) is None:
+        raise InputError(f"{name} must be a number, not {value}")
+    return fmpq(*pair)
+
+
+def _integer_parts(array: Any) -> tuple[Part, ...]:
+    if not len(array) or max(int(array.max()), -int(array.min())) <= 1 << _LIMB:
+        return ((ONE, array.astype(np.float64)),)
+    return (ONE, (array & 0xFFFFFFFF).astype(np.float64)), (fmpq(1 << 32), (array >> 32).astype(np.float64))
+
+
+def _ratio_parts(ratios: list[Ratio], rows: Indices, length: int, name: str) -> tuple[Part, ...]:
+    """Parts that hold these ratios at these rows and 0 elsewhere. There is at least one."""
+    pairs = np.fromiter((integer for pair in ratios for integer in pair), object, 2 * len(ratios)).reshape(-1, 2)
+    # Numbers of like size share a denominator, so that one wild number does not lengthen all the others.
+    sizes = np.fromiter(map(int.bit_length, pairs.ravel().tolist()), int, pairs.size).reshape(-1, 2) // 256
+    groups = sizes[:, 0] - sizes[:, 1]
+    parts: list[Part] = []
+    for group in np.unique(groups):
+        numerators, denominators = pairs[groups == group].T
+        common = 1
+        for denominator in set(denominators.tolist()):
+            common = math.lcm(common, denominator)
+            _check_length(common.bit_length(), length, name)
+        integers = numerators * (common // denominators)
+        bits = max(integers.max(), -integers.min()).bit_length()
+        _check_length(bits + _LIMB * len(parts), length, name)
+        magnitudes, signs = (abs(integers), np.where(integers < 0, -1.0, 1.0)) if bits > _LIMB else (integers, 1.0)
+        for shift in range(0, bits, _LIMB):
+            limb = magnitudes >> shift & (1 << _LIMB) - 1 if bits > _LIMB else magnitudes
+            values = np.zeros(length)
+            values[rows[groups == group]] = signs * limb.astype(np.float64)
+            parts += [(fmpq(1 << shift, common), values)] if values.any() else []
+    return tuple(parts) or ((ONE, np.zeros(length)),)
+
+
+def _check_length(bits: int, rows: int, name: str) -> None:
+    if bits > MAX_BITS or bits // _LIMB * rows > _MAX_CELLS:
+        raise InputError(f"the numbers in {name} are too long: over a common denominator they need {bits} bits or more")

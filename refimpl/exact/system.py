@@ -1,0 +1,194 @@
+"""Solve with a Gram matrix G that may be singular.
+
+Columns that depend on earlier ones are set aside, and C is the inverse for the rest, padded with zeros. Enclosures all
+come from one triangular factor, C = WWᵀ. Closed forms come from FLINT's exact solver, one right-hand side at a time.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from flint import arb, ctx, fmpq, fmpq_mat
+
+from refimpl.exact.balls import Balls, entries, matmul, to_balls
+from refimpl.exact.closed import ONE, ZERO
+from refimpl.exact.number import Exact, Objects, Source
+from refimpl.exact.sources import closed_entries
+
+_SPARE_BITS = 32  # of the working precision, that factoring may lose
+
+
+class System:
+    """The Gram matrix of some vectors with `rows` entries each, of which those numbered `columns` may be used."""
+
+    def __init__(self, gram: Objects, columns: Sequence[int], rows: int) -> None:
+        self.gram = gram
+        self.size = len(gram)
+        self.columns = columns
+        self.kept = _independent(gram, list(columns), rows)
+        self._factors: dict[int, Objects] = {}
+        self._inverses: dict[int, Objects] = {}
+        self._inverse_columns: dict[int, Objects] = {}
+
+    def factor(self) -> Objects:
+        """W at the working precision: a row for each column of G, and a column for each one that is kept."""
+        wanted = ctx.prec
+        if wanted not in self._factors:
+            factor = np.full((self.size, len(self.kept)), arb(0), object)
+            if self.kept:
+                factor[self.kept] = _accurate_factor(_square(self.gram, self.kept), wanted)
+            self._factors[wanted] = factor
+        return self._factors[wanted]
+
+    def solve_exactly(self, right: Objects, count: int | None = None) -> Objects:
+        """C · right for a matrix of rationals, with only the first `count` of the kept columns if that is given."""
+        kept = self.kept[:count]
+        solution = np.full(right.shape, ZERO, object)
+        if kept and right.size:
+            solution[kept] = entries(_matrix(_square(self.gram, kept)).solve(_matrix(right[kept])))
+        return solution
+
+    def inverse_diagonal(self) -> Exact:
+        def balls(rows: Any) -> Objects:
+            return np.fromiter(map(_sum_of_squares, self.factor()[rows]), object)
+
+        return Source(self.size, balls, lambda row: self.inverse_column_exactly(row)[row])
+
+    def inverse_columns(self) -> list[Exact]:
+        def column(index: int) -> Exact:
+            return Source(
+                self.size, lambda rows: self.inverse()[rows, index], lambda row: self.inverse_column_exactly(index)[row]
+            )
+
+        return list(map(column, range(self.size)))
+
+    def inverse(self) -> Objects:
+        """C at the working precision."""
+        if ctx.prec not in self._inverses:
+            self._inverses[ctx.prec] = matmul(self.factor(), self.factor().T)
+        return self._inverses[ctx.prec]
+
+    def inverse_column_exactly(self, index: int) -> Objects:
+        if index not in self._inverse_columns:
+            self._inverse_columns[index] = self.solve_exactly(unit(index, self.size)[:, None])[:, 0]
+        return self._inverse_columns[index]
+
+    @cached_property
+    def null_space(self) -> Objects:
+        """A column v for each one that was set aside, such that the vectors times v vanish."""
+        aside = sorted(set(self.columns) - set(self.kept))
+        vectors: Objects = -self.solve_exactly(self.gram[:, aside])
+        vectors[aside, range(len(aside))] = ONE
+        return vectors
+
+    def distance(self, constraints: Objects, offsets: Exact) -> Exact:
+        """dᵀ(LCLᵀ)⁻¹d, for offsets d that are rational and constraints L for which LCLᵀ is invertible."""
+
+        def ball(_: object) -> Any:
+            whitened = matmul(to_balls(constraints), self.factor())
+            scaled = matmul(Balls()(offsets)[None, :], _inverse_factor(matmul(whitened, whitened.T)))
+            return _sum_of_squares(scaled[0])
+
+        def closed(_: object) -> fmpq:
+            d = fmpq_mat([[value] for value in closed_entries(offsets)])
+            middle = _matrix(constraints) * _matrix(self.solve_exactly(constraints.T))
+            return (d.transpose() * middle.solve(d))[0, 0]
+
+        return Source(None, ball, closed)
+
+
+class Solution:
+    """C · right, and how rightᵀ · C · right grows as columns are let in."""
+
+    def __init__(self, system: System, right: Objects) -> None:
+        self._system = system
+        self._right = right
+        self._memo: dict[tuple[str, int], Objects] = {}
+
+    def vector(self) -> Exact:
+        system = self._system
+        return Source(
+            system.size,
+            lambda rows: matmul(system.factor()[rows], self._whitened())[:, 0],
+            lambda row: self._exactly(len(system.kept))[row],
+        )
+
+    def gain(self, start: int, stop: int) -> Exact:
+        """What the first `stop` kept columns gain over the first `start`."""
+        return Source(
+            None,
+            lambda _: _sum_of_squares(self._whitened()[start:stop, 0]),
+            lambda _: self._right.dot(self._exactly(stop) - self._exactly(start)),
+        )
+
+    def _whitened(self) -> Objects:
+        if (key := ("balls", ctx.prec)) not in self._memo:
+            self._memo[key] = matmul(self._system.factor().T, to_balls(self._right[:, None]))
+        return self._memo[key]
+
+    def _exactly(self, count: int) -> Objects:
+        if (key := ("closed", count)) not in self._memo:
+            self._memo[key] = self._system.solve_exactly(self._right[:, None], count)[:, 0]
+        return self._memo[key]
+
+
+def unit(index: int, size: int) -> Objects:
+    vector = np.full(size, ZERO, object)
+    vector[index] = ONE
+    return vector
+
+
+def pivots(matrix: Objects) -> list[int]:
+    """The columns of a rational matrix that do not depend on earlier ones."""
+    reduced, rank = _matrix(matrix).rref()
+    if rank == matrix.shape[1]:
+        return list(range(rank))
+    return [int(np.flatnonzero(row != 0)[0]) for row in entries(reduced)[:rank]]
+
+
+def _independent(gram: Objects, columns: list[int], rows: int) -> list[int]:
+    # Once `rows` columns are independent no more can be, and the costly search among the rest is spared.
+    if 0 < rows < len(columns) and len(pivots(_square(gram, columns[:rows]))) == rows:
+        return columns[:rows]
+    return [columns[pivot] for pivot in pivots(_square(gram, columns))] if columns else []
+
+
+def _square(gram: Objects, indices: list[int]) -> Objects:
+    return gram.take(indices, 0).take(indices, 1)
+
+
+def _matrix(array: Objects) -> fmpq_mat:
+    return fmpq_mat(*array.shape, array.ravel().tolist())
+
+
+def _sum_of_squares(balls: Objects) -> arb:
+    total: arb = balls.dot(balls) if len(balls) else arb(0)
+    return total
+
+
+def _accurate_factor(gram: Objects, bits: int) -> Objects:
+    factor = _inverse_factor(to_balls(gram))
+    precision = bits
+    while min(ball.rel_accuracy_bits() for ball in factor.diagonal().tolist()) < bits - _SPARE_BITS:
+        precision *= 2
+        with ctx.workprec(precision):
+            factor = _inverse_factor(to_balls(gram))
+    return factor
+
+
+def _inverse_factor(gram: Objects) -> Objects:
+    """The upper triangular W for which WᵀGW = I, by halves. It is the inverse of Cholesky's factor."""
+    size = len(gram)
+    factor = np.full((size, size), arb(0), object)
+    if size == 1:
+        factor[0, 0] = gram[0, 0].rsqrt()
+        return factor
+    half = size // 2
+    first = factor[:half, :half] = _inverse_factor(gram[:half, :half])
+    coupling = matmul(first.T, gram[:half, half:])
+    second = factor[half:, half:] = _inverse_factor(gram[half:, half:] - matmul(coupling.T, coupling))
+    factor[:half, half:] = -matmul(matmul(first, coupling), second)
+    return factor

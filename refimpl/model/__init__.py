@@ -1,0 +1,1 @@
+"""A fit: lazy exact quantities, the view that rounds them once, and the printed summary."""

@@ -1,0 +1,69 @@
+"""From what callers pass to exact numbers and columns."""
+
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from refimpl.errors import InputError
+from refimpl.exact.columns import Column, as_array, rational
+from refimpl.exact.number import Objects
+from refimpl.model.layout import check_size
+
+
+def as_typed(value: Any, name: str) -> fmpq:
+    """A float as the decimal that was typed: 0.95 is 19/20."""
+    typed = isinstance(value, float | np.floating) and np.isfinite(value)
+    return rational(Decimal(str(value)) if typed else value, name)
+
+
+def confidence_level(value: Any) -> fmpq:
+    level = as_typed(value, "level")
+    if not 0 < level < 1:
+        raise InputError(f"level must lie strictly between 0 and 1, like 0.95, and {value} does not")
+    return level
+
+
+def exact_array(values: Any, shape: tuple[int, ...], name: str) -> Objects:
+    """The values as fractions, broadcast to a shape."""
+    array = as_array(values, name)
+    try:
+        flat = np.broadcast_to(array, shape).ravel().tolist()
+    except ValueError:
+        raise InputError(f"{name} must have shape {shape}, not {array.shape}") from None
+    return np.fromiter((rational(value, name) for value in flat), object).reshape(shape)
+
+
+def is_frame(data: Any) -> bool:
+    return hasattr(data, "columns")
+
+
+def predictor_columns(x: Any, name: str = "x") -> list[Column]:
+    """The columns of a vector, a matrix or a data frame."""
+    if is_frame(x):
+        named = _frame_columns(x)
+        check_size(len(named))
+        return [Column.of(values, str(label)) for label, values in named]
+    array = as_array(x, name)
+    if array.ndim == 1:
+        return [Column.of(array, name)]
+    if array.ndim != 2:
+        raise InputError(f"{name} must have shape (n,) or (n, k), not {array.shape}")
+    check_size(array.shape[1])
+    return [Column.of(values, f"{name}{number}") for number, values in enumerate(array.T, 1)]
+
+
+def single_column(values: Any, name: str) -> Column:
+    """A vector, which may also come as a matrix or a data frame of one column."""
+    first, *others = predictor_columns(values, name) or [None]
+    if first is None or others:
+        raise InputError(f"{name} must be one column of numbers, and has {len(others) + bool(others)}")
+    return Column(first.parts, name)
+
+
+def _frame_columns(frame: Any) -> list[tuple[Any, Any]]:
+    """One by one, since a frame that is turned into one array rounds its large integers."""
+    if hasattr(frame, "items"):  # pandas
+        return list(frame.items())
+    return [(label, frame[label]) for label in getattr(frame, "column_names", frame.columns)]
