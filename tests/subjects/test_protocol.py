@@ -1,5 +1,6 @@
 import json
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -144,3 +145,12 @@ def test_the_schema_rejects_broken_replies(reply):
 def test_the_schema_lists_the_declarations():
     listed = SCHEMA["$defs"]["declarations"]["properties"] | {"dtypes": SCHEMA["$defs"]["dtype"]}
     assert {name: tuple(rule["enum"]) for name, rule in listed.items()} == CHOICES
+
+
+def test_the_documented_conversation_follows_the_schema():
+    page = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text(encoding="utf-8")
+    lines = [json.loads(line) for line in page.split("```jsonl\n")[1].split("```")[0].splitlines()]
+    for line, part in zip(lines, ["request", "reply"] * 3, strict=True):
+        validate(line, part)
+    packed = json.loads(page.split("```json\n")[1].split("```")[0])
+    assert protocol.read_values({"coef": packed})["coef"].tolist() == [1, 0.1]

@@ -29,6 +29,7 @@ FIELDS = (
     "tier",
     "family",
 )
+MODEL = {"weights", "intercept", "level", "kept"}
 
 
 @dataclass(frozen=True)
@@ -53,18 +54,14 @@ class Syntax:
 
     def fields(self, case: Case, indent: int, used_by: str | None = None, names: tuple[str, ...] = FIELDS) -> str:
         """The case's fields on indented lines: all of them, or those that the code `used_by` mentions."""
-        lines: list[str] = []
+        values = {name: getattr(case, name) for name in names if used_by is None or re.search(rf"\b{name}\b", used_by)}
+        texts = {name: self.field.format(name, self.literal(value)) + "," for name, value in values.items()}
         margin = " " * indent
-        for name in names:
-            if used_by is not None and not re.search(rf"\b{name}\b", used_by):
-                continue
-            value = getattr(case, name)
-            text = self.field.format(name, self.literal(value)) + ","
-            if name not in FIELDS[:4] and lines and len(lines[-1]) + len(text) < WIDTH:
-                lines[-1] += f" {text}"
-            else:
-                lines += wrap(text, margin) if isinstance(value, np.ndarray) else [margin + text]
-        return "\n".join(lines).removesuffix(",")
+        arrays = [name for name, value in values.items() if isinstance(value, np.ndarray)]
+        lines = [line for name in arrays for line in wrap(texts.pop(name), margin)]
+        for group in (MODEL, texts.keys() - MODEL):
+            lines.append(margin + " ".join(text for name, text in texts.items() if name in group))
+        return "\n".join(filter(str.strip, lines)).removesuffix(",")
 
 
 def wrap(text: str, margin: str) -> list[str]:
