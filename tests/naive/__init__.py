@@ -1,0 +1,1 @@
+"""A second oracle: slow, plain, on Fraction and mpmath. It imports nothing from refimpl."""
