@@ -176,6 +176,21 @@ def test_a_slow_function_that_cannot_be_pickled_gets_its_full_time(monkeypatch):
         assert subject.ask(LINE).status == "answered"
 
 
+@forks
+def test_an_abort_that_only_a_fork_suffers_raises_no_alarm(monkeypatch):
+    monkeypatch.setattr(os, "forked", True, raising=False)
+    with from_function(lambda case: os._exit(1) if hasattr(os, "forked") else {}) as subject:
+        assert subject.ask(LINE).status == "answered"
+
+
+@forks
+def test_a_real_crash_on_the_first_case_keeps_the_fork(monkeypatch):
+    monkeypatch.setattr(np, "euler_gamma", 7)
+    with from_function(lambda case: os._exit(1) if case.id == "first" else {"rss": np.euler_gamma}) as subject:
+        assert subject.ask(named("first")).status == "crashed"
+        assert subject.ask(LINE).values["rss"] == 7
+
+
 def test_bad_arguments_name_their_cause():
     with pytest.raises(InputError, match="a function that takes a case"):
         from_function(3)

@@ -12,7 +12,7 @@ from refimpl.runner.subjects.channel import Channel
 from refimpl.runner.subjects.languages import PYTHON, serve
 from refimpl.runner.subjects.process import fork, spawn
 from refimpl.runner.subjects.remote import Remote
-from refimpl.runner.subjects.subject import Reply, Source, Subject
+from refimpl.runner.subjects.subject import Reply, Source, Status, Subject
 from refimpl.suite.case import Case
 
 Function = Callable[[Any], Any]
@@ -54,24 +54,25 @@ class Isolated(Remote):
         label = protocol.read_greeting(serve.greet(function)).name
         super().__init__(self._fork if CAN_FORK else self._spawn, label, _source_of(function), name, timeout)
         self._function = function
-        self._fork_is_on_trial = CAN_FORK
+        self._doubted: set[Status] = {"crashed", "hung"} if CAN_FORK else set()  # losses that may be the fork's doing
 
-    def ask(self, case: Case) -> Reply:
-        if self._fork_is_on_trial and not self._patience.is_spent:
-            reply = self._attempt(case, min(STALL_SECONDS, self._patience.timeout))
-            if self._channel is not None:
-                return reply
-            if reply.status == "crashed" and self._patience.slowest is not None:  # it has worked, so the crash is real
-                return reply
-            self._leave_fork()
-        return super().ask(case)
+    def _attempt(self, case: Case, seconds: float) -> Reply:
+        reply = super()._attempt(case, min(STALL_SECONDS, self._patience.timeout) if self._doubted else seconds)
+        if self._channel is not None:
+            self._doubted.discard("crashed")
+        return self._second_opinion(case, seconds, reply.status) if reply.status in self._doubted else reply
 
-    def _leave_fork(self) -> None:
-        self._fork_is_on_trial, self._connect = False, self._spawn
+    def _second_opinion(self, case: Case, seconds: float, loss: Status) -> Reply:
+        self._connect, self._doubted = self._spawn, set()
         try:
             self._open()
-        except RefimplError:
+        except RefimplError:  # a fork is all there is, so it gets the full time
             self._connect = self._fork
+        reply = super()._attempt(case, seconds)
+        if reply.status == loss == "crashed":  # the function's own doing, and a fork starts again sooner
+            self._close()
+            self._connect, self._doubted = self._fork, {"hung"}
+        return reply
 
     def _fork(self) -> Channel:
         return Channel(fork(lambda: serve.serve(self._function, case_type=Case)))
@@ -83,7 +84,7 @@ class Isolated(Remote):
 
 def _pickled(function: Function) -> bytes:
     """By value if possible, as importing the function's module again might run the check again."""
-    import cloudpickle
+    import cloudpickle  # type: ignore[import-untyped]
 
     with suppress(Exception):
         cloudpickle.register_pickle_by_value(module := sys.modules[function.__module__])
