@@ -24,7 +24,12 @@ def hypothesis_sum_of_squares(xtx: System, constraints: Objects, departures: Exa
     return xtx.distance(constraints, departures)
 
 
-def interval(centre: Exact, standard_error: Exact, level: fmpq, df: int) -> tuple[Exact, Exact]:
-    """centre ± t₁₋α/₂ · se with α = 1 − level: for a coefficient, for a mean and for a new observation alike."""
-    margin = (t_quantile((1 + level) / 2, df) if df else NAN) * standard_error
+def critical_value(level: fmpq, df: int) -> Exact:
+    """t₁₋α/₂, with α = 1 − level."""
+    return t_quantile((1 + level) / 2, df) if df else NAN
+
+
+def interval(centre: Exact, standard_error: Exact, critical_value: Exact) -> tuple[Exact, Exact]:
+    """centre ± t₁₋α/₂ · se: for a coefficient, for a mean and for a new observation alike."""
+    margin = critical_value * standard_error
     return centre - margin, centre + margin

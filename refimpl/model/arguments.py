@@ -56,10 +56,10 @@ def predictor_columns(x: Any, name: str = "x") -> list[Column]:
 
 def single_column(values: Any, name: str) -> Column:
     """A vector, which may also come as a matrix or a data frame of one column."""
-    first, *others = predictor_columns(values, name) or [None]
-    if first is None or others:
-        raise InputError(f"{name} must be one column of numbers, and has {len(others) + bool(others)}")
-    return Column(first.parts, name)
+    columns = predictor_columns(values, name)
+    if len(columns) != 1:
+        raise InputError(f"{name} must be one column of numbers, and has {len(columns)}")
+    return Column(columns[0].parts, name)
 
 
 def _frame_columns(frame: Any) -> list[tuple[Any, Any]]:

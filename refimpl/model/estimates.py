@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from flint import fmpq
@@ -42,6 +43,7 @@ class Estimates:
         self.rank = len(self.system.kept)
         self.df_resid = self.n - self.rank
         self.df_model = self.rank - layout.intercept
+        self._critical_values: dict[fmpq, Exact] = {}
 
     @cached_property
     def aliased(self) -> Mask:
@@ -134,7 +136,10 @@ class Estimates:
         return inference.t_statistic(self.coef, null, self.se)
 
     def confint(self, level: fmpq) -> tuple[Exact, Exact]:
-        return inference.interval(self.coef, self.se, level, self.df_resid)
+        return inference.interval(self.coef, self.se, self.critical_value(level))
+
+    def critical_value(self, level: fmpq) -> Exact:
+        return self._critical_values.setdefault(level, inference.critical_value(level, self.df_resid))
 
     def f_test(self, extra_ss: Exact, extra_df: int) -> ExactFTest:
         f = inference.f_statistic(extra_ss, extra_df, self.error_variance) if extra_df else NAN
@@ -149,7 +154,7 @@ class Estimates:
         """For each term, the test of what it adds to those before it."""
         ends = np.cumsum([1, *(width for _, width in self.layout.terms)])
         counts = np.searchsorted(self.system.kept, ends).tolist()
-        return [self.added_by(start, stop) for start, stop in zip(counts, counts[1:], strict=False)]
+        return [self.added_by(start, stop) for start, stop in pairwise(counts)]
 
     def added_by(self, start: int, stop: int) -> ExactFTest:
         """The test of what the first `stop` independent columns add to the first `start`."""

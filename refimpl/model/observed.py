@@ -67,7 +67,7 @@ class Observed:
         r = influence.standardised_residuals(self.weighted_residuals, self.leverage, self.estimates.error_variance)
         return r.undefined_at(self._unstandardisable)
 
-    @property
+    @cached_property
     def rstudent(self) -> Exact:
         fit = self.estimates
         r = influence.studentised_residuals(self.weighted_residuals, self.leverage, fit.rss, fit.df_resid)
@@ -109,8 +109,10 @@ class Observed:
 
     @cached_property
     def has_row_of_full_leverage(self) -> bool:
+        if not self.estimates.df_resid:
+            return True
         slack = 1 - self.leverage
-        return not self.estimates.df_resid or any(sign(slack, row) == 0 for row in np.flatnonzero(nearest(slack) == 0))
+        return any(sign(slack, row) == 0 for row in np.flatnonzero(nearest(slack) == 0).tolist())
 
     @cached_property
     def _is_perfect(self) -> bool:

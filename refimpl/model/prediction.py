@@ -54,6 +54,6 @@ class Prediction:
         return self._interval(variance, level)
 
     def _interval(self, variance: Exact, level: fmpq) -> tuple[Exact, Exact]:
-        df = self.estimates.df_resid
-        centre = self.mean if df else self.mean.undefined_at(np.ones(len(self.table), bool))
-        return inference.interval(centre, moments.standard_deviation(variance), level, df)
+        fit = self.estimates
+        centre = self.mean if fit.df_resid else self.mean.undefined_at(np.ones(len(self.table), bool))
+        return inference.interval(centre, moments.standard_deviation(variance), fit.critical_value(level))

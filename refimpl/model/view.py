@@ -21,7 +21,7 @@ def arranged(value: Value, evaluate: Callable[[Exact], Any]) -> Any:
     """The result of `evaluate` on a number or vector, or its results on several of them side by side."""
     if isinstance(value, Exact):
         return evaluate(value)
-    return np.stack([evaluate(part) for part in value], axis=-1) if value else np.empty(0)
+    return np.stack([evaluate(part) for part in value], axis=-1) if value else np.empty((0, 0))
 
 
 def rounded(value: Value) -> Any:
@@ -29,7 +29,7 @@ def rounded(value: Value) -> Any:
 
 
 class Rounded(Generic[T]):
-    """An attribute that rounds the exact quantity at a dotted path from its owner. A path may end in a dot and no name."""
+    """An attribute that rounds the exact quantity at a dotted path. After a final dot comes its own name."""
 
     def __init__(self, path: str) -> None:
         self.path = path
