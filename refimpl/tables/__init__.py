@@ -1,0 +1,1 @@
+"""Tables and model formulas, turned into the exact columns that a fit is made of."""

@@ -1,0 +1,35 @@
+"""The options that settle how a file is read."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from refimpl.errors import InputError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """Each is a keyword of `lm` and an option of `refimpl fit`. What is None is worked out from the file."""
+
+    decimals: bool = False  # take numbers as written, not as the nearest doubles
+    decimal_mark: str | None = None
+    thousands: str | None = None
+    missing: Collection[str] = ()  # further marks of a missing value
+    factor: Collection[str] = ()  # columns that hold labels, whatever they look like
+    delimiter: str | None = None  # " " stands for any run of spaces and tabs
+    skip: int | None = None  # lines above the header
+    footer: int | None = None  # lines below the data, blank ones aside
+    sheet: str | None = None
+    encoding: str = "utf-8"
+
+    def __post_init__(self) -> None:
+        for name in ("missing", "factor"):
+            if isinstance(single := getattr(self, name), str):
+                object.__setattr__(self, name, (single,))
+        if self.decimal_mark not in (None, ".", ","):
+            raise InputError(f"the decimal mark is a point or a comma, not {self.decimal_mark!r}")
+        if self.thousands not in (None, ".", ",", " ", "'") or (self.thousands and self.thousands == self.decimal_mark):
+            raise InputError("thousands are set off by a point, a comma, a space or ', and not by the decimal mark")
+        if self.delimiter is not None and not (len(self.delimiter.encode()) == 1 and self.delimiter not in '"\r\n\0'):
+            raise InputError(f"the delimiter is one ASCII character, not {self.delimiter!r}")
+        if min(self.skip or 0, self.footer or 0) < 0:
+            raise InputError("skip and footer count lines, and cannot be negative")
