@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from refimpl.model.tails import f_tail as f_tail
     from refimpl.model.tails import t_quantile as t_quantile
     from refimpl.model.tails import t_tail as t_tail
+    from refimpl.tables.lm import lm as lm
+    from refimpl.tables.lm import lm_stream as lm_stream
 
 __version__ = "0.1.0"
 
@@ -23,6 +25,8 @@ _HOMES = {
     "RefimplError": "errors",
     "Fit": "model.fit",
     "ols": "model.arrays",
+    "lm": "tables.lm",
+    "lm_stream": "tables.lm",
     "totals": "model.arrays",
     "f_quantile": "model.tails",
     "f_tail": "model.tails",
