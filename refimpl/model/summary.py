@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from html import escape
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -31,6 +31,8 @@ from refimpl.model.notation import (
 
 if TYPE_CHECKING:
     from refimpl.model.fit import Fit
+    from refimpl.model.significance import Anova
+    from refimpl.model.view import View
 
 MAX_DIGITS = 1000
 # Past 7 digits R adds none to t, p and σ, and a double soon has none to add. Here they all go on, and stay true.
@@ -68,7 +70,7 @@ def html(fit: Fit, digits: int = 4) -> str:
     columns = _coefficient_columns(fit, digits)
     headings = "".join(f'<th scope="col">{escape(heading)}</th>' for heading, _ in columns)
     rows = "".join(
-        f'<tr><th scope="row" style="text-align:left">{escape(name)}</th>'
+        f'<tr><th scope="row" style="text-align:left">{escape(printable(name))}</th>'
         + "".join(f"<td>{escape(cells[i].strip())}</td>" for _, cells in columns)
         + "</tr>"
         for i, name in enumerate(fit.names)
@@ -76,18 +78,18 @@ def html(fit: Fit, digits: int = 4) -> str:
     notes = [*_singularities(fit), *_goodness(fit, digits), *_legend(columns)[1:]]
     # The two classes keep MathJax from reading the dollar signs in names as mathematics.
     return (
-        f'<div class="tex2jax_ignore mathjax_ignore"><p><code>{escape(fit.layout.call)}</code></p>'
+        f'<div class="tex2jax_ignore mathjax_ignore"><p><code>{escape(printable(fit.layout.call))}</code></p>'
         f"<table><thead><tr><td></td>{headings}</tr></thead><tbody>{rows}</tbody></table>"
         f"<p>{'<br>'.join(escape(' '.join(note.split())) for note in notes)}</p></div>"
     )
 
 
-def anova_table(anova: Any, response: str | None = None, digits: int = 5) -> Text:
+def anova_table(anova: Anova, response: str | None = None, digits: int = 5) -> Text:
     """What R prints for `anova(lm(...))`."""
     _check(digits)
-    f, p = anova.f.tolist(), anova.p.tolist()
-    sums = [("Df", anova.df), ("Sum Sq", anova.ss), ("Mean Sq", anova.ms)]
-    columns: list[Column] = [(heading, aligned(zapped(list(map(float, v)), digits), digits)) for heading, v in sums]
+    ss, ms, f, p = (_values(anova, name, digits) for name in ("ss", "ms", "f", "p"))
+    columns: list[Column] = [("Df", [str(df) for df in anova.df])]
+    columns += [(name, aligned(zapped(sums, digits), digits)) for name, sums in (("Sum Sq", ss), ("Mean Sq", ms))]
     tests = _test_columns("F value", f, "Pr(>F)", p, digits)
     columns += [(heading, [*cells[:-1], ""]) for heading, cells in tests]
     heading = ["Analysis of Variance Table", "", *([f"Response: {printable(response)}"] if response else [])]
@@ -99,10 +101,10 @@ def _check(digits: int) -> None:
         raise InputError(f"digits must be a whole number from 1 to {MAX_DIGITS}, not {digits!r}")
 
 
-def _values(fit: Fit, name: str, digits: int) -> list[Number]:
+def _values(view: View, name: str, digits: int) -> list[Number]:
     if digits <= _R_DIGITS:
-        return list(np.ravel(getattr(fit, name)).tolist())
-    decimals = map(Decimal, np.ravel(fit.digits(name, digits + _GUARD_DIGITS)).tolist())
+        return list(np.ravel(getattr(view, name)).tolist())
+    decimals = map(Decimal, np.ravel(view.digits(name, digits + _GUARD_DIGITS)).tolist())
     return [value if value.is_finite() else float(value) for value in decimals]
 
 

@@ -106,8 +106,16 @@ class Regression:
         df_model = self.rank - self.intercept
         test = self.f_of(tss - rss, df_model)
         return {
-            **{"n": n, "rank": self.rank, "df_resid": df, "df_model": df_model, "dropped": self.dropped},
-            **{"rss": nearest(rss), "tss": nearest(tss), "ess": nearest(tss - rss), "f": test["f"], "f_p": test["p"]},
+            "n": n,
+            "rank": self.rank,
+            "df_resid": df,
+            "df_model": df_model,
+            "dropped": self.dropped,
+            "rss": nearest(rss),
+            "tss": nearest(tss),
+            "ess": nearest(tss - rss),
+            "f": test["f"],
+            "f_p": test["p"],
             "sigma": root(ratio(rss, df)),
             "sigma_ml": root(ratio(rss, n)),
             "r2": nearest(ratio(tss - rss, tss)) if df_model else 0.0,
@@ -248,7 +256,9 @@ class Regression:
         exact["reverse_intercept"] = mean_y - syy / sxy * mean_x if sxy else NAN
         return {
             **{name: nearest(value) for name, value in exact.items()},
-            **{"sd_x": root(var_x), "sd_y": root(var_y), "cor": root(ratio(sxy**2, sxx * syy), sxy)},
+            "sd_x": root(var_x),
+            "sd_y": root(var_y),
+            "cor": root(ratio(sxy**2, sxx * syy), sxy),
             **dict(zip(["pca_slope", "pca_intercept"], _principal_axis(sxx, syy, sxy, mean_x, mean_y), strict=True)),
         }
 

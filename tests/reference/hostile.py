@@ -60,7 +60,7 @@ def outliers(rng, n):
     """Ordinary values, with a few wild exponents among them."""
     values = gaussian(rng, n)
     for _ in range(rng.randint(1, 3)):
-        values[rng.randrange(n)] *= 10.0 ** rng.choice([-300, -40, -20, 20, 40, 300])
+        values[rng.randrange(n)] = rng.gauss(0, 1) * 10.0 ** rng.choice([-300, -40, -20, 20, 40, 300])
     return values
 
 
@@ -194,7 +194,11 @@ def groups(rng):
     labels = np.repeat(range(count), size)
     x = (labels[:, None] == np.arange(rng.randint(0, 1), count)).astype(float)
     y = rng.choice([neighbours, subnormal, full_mantissas, gaussian])(rng, count * size)
-    return Problem("groups", x, y, level=rng.choice(LEVELS))
+    if rng.random() < 0.5:
+        return Problem("groups", x, y, level=rng.choice(LEVELS))
+    # A further row of nearly no weight moves each mean a hair off its tie.
+    weights = np.append(np.ones(len(y)), np.full(count, 2.0 ** -rng.randint(30, 170)))
+    return Problem("groups", np.vstack([x, x[::size]]), np.append(y, small(rng, count) + y[::size]), weights=weights)
 
 
 def tie(rng, exponents=(-60, -53, -53, -40, 0, 900, 970, -1075)):
@@ -207,7 +211,8 @@ def tie(rng, exponents=(-60, -53, -53, -40, 0, 900, 970, -1075)):
 
 def rescaled_to_a_tie(rng):
     """Any problem, with y scaled to put a coefficient, a fitted value or a residual on a tie, or the weights for σ."""
-    problem = _random(rng, "rescaled to a tie", rng.randint(3, 9), rng.randint(1, 3), [small, gaussian, rationals])
+    n = rng.randint(3, 9) if rng.random() < 0.9 else rng.randint(70, 200)
+    problem = _random(rng, "rescaled to a tie", n, rng.randint(1, 3), [small, gaussian, rationals])
     fit = Regression(problem.x, problem.y, problem.intercept, problem.weights)
     if fit.rss and rng.random() < 0.5:
         problem.weights = fit.w * tie(rng) ** 2 * rng.choice([fit.df, fit.n]) / fit.rss
@@ -228,7 +233,7 @@ def tied_root(rng):
 
 def tied_interval(rng):
     """The critical t is 1 at level 0.5 on one degree of freedom, and √(9/8) at level 0.6 on two."""
-    s = rng.choice([1, Fraction(1, 3), 2**-1074, tie(rng)]) * Fraction(1)
+    s = Fraction(rng.choice([1, Fraction(1, 3), 5e-324, tie(rng)]))
     level, rest, half_width = rng.choice([(0.5, [s], s), (0.6, [12 * s, 16 * s], 15 * s)])
     end = rng.choice([0, tie(rng), -tie(rng)])
     y = _plain([end + rng.choice([1, -1]) * half_width, *rest])
@@ -236,18 +241,36 @@ def tied_interval(rng):
 
 
 def tied_p_value(rng):
-    """With u = RSS/TSS, p is 1 − √(1 − u) on 1 and 2 degrees of freedom, and u to the power df/2 on 2 and df."""
+    """With u = 1 − R², p is 1 − √(1 − u) on 1 and 2 degrees of freedom, and u to the power df/2 on 2 and df."""
     p = tie(rng, exponents=(-54, -55, -60, -300, -1075))
     short = Fraction(rng.randrange(95_000_001, 2**27, 2), 2**27)  # its square has 54 bits
-    k, df, u = rng.choice([(1, 2, 1 - (1 - p) ** 2), (2, 2, p), (2, 1, p**2), (2, 4, short)])
+    k, df, u = rng.choice([(1, 2, 1 - (1 - p) ** 2), (2, 2, p), (2, 2, 1 - p), (2, 1, p**2), (2, 4, short)])
     y, weights = np.zeros(k + df), fractions([1] * (k + df))
     y[[0, k]], weights[[0, k]] = 1, (1 - u, u)
     return Problem("tied p-value", np.eye(k + df, k), y, intercept=False, weights=weights)
 
 
+def tied_leverage(rng):
+    """About a mean, a row's leverage is its share of the weight."""
+    n, share = rng.choice([2, 3, 5, 129]), tie(rng, exponents=(-54, -55, -60, -300, -1075))
+    weights = np.array([share] + [(1 - share) / (n - 1)] * (n - 1))
+    return Problem("tied leverage", np.empty((n, 0)), small(rng, n), weights=weights)
+
+
 SHARES = {
-    **{doubles: 36, lattice: 16, exact_types: 12, few_rows: 7, missing: 4, groups: 4, tall: 2, wide: 1},
-    **{rescaled_to_a_tie: 7, tied_root: 3, tied_interval: 4, tied_p_value: 4},
+    doubles: 34,
+    lattice: 16,
+    exact_types: 12,
+    few_rows: 7,
+    missing: 4,
+    groups: 4,
+    tall: 2,
+    wide: 1,
+    rescaled_to_a_tie: 7,
+    tied_root: 3,
+    tied_interval: 4,
+    tied_p_value: 4,
+    tied_leverage: 2,
 }
 
 
