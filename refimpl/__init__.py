@@ -4,9 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from refimpl.conformance_tests import conformance as conformance
     from refimpl.datasets import dataset as dataset
     from refimpl.errors import InputError as InputError
     from refimpl.errors import RefimplError as RefimplError
+    from refimpl.judge.assertion import assert_close as assert_close
     from refimpl.model.arrays import ols as ols
     from refimpl.model.arrays import totals as totals
     from refimpl.model.fit import Fit as Fit
@@ -14,6 +16,12 @@ if TYPE_CHECKING:
     from refimpl.model.tails import f_tail as f_tail
     from refimpl.model.tails import t_quantile as t_quantile
     from refimpl.model.tails import t_tail as t_tail
+    from refimpl.runner.check import check as check
+    from refimpl.runner.finding import Finding as Finding
+    from refimpl.runner.result import Result as Result
+    from refimpl.suite.case import Case as Case
+    from refimpl.suite.declarations import Declarations as Declarations
+    from refimpl.suite.declarations import declare as declare
     from refimpl.tables.lm import lm as lm
     from refimpl.tables.lm import lm_stream as lm_stream
 
@@ -33,6 +41,14 @@ _HOMES = {
     "t_quantile": "model.tails",
     "t_tail": "model.tails",
     "dataset": "datasets",
+    "conformance": "conformance_tests",
+    "assert_close": "judge.assertion",
+    "check": "runner.check",
+    "Finding": "runner.finding",
+    "Result": "runner.result",
+    "Case": "suite.case",
+    "Declarations": "suite.declarations",
+    "declare": "suite.declarations",
 }
 __all__ = list(_HOMES)
 

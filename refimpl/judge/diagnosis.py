@@ -1,0 +1,47 @@
+"""The likely cause of a group of failures: a hypothesis that the numbers bear out, or none."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from refimpl.judge.evidence import Cause, Evidence
+from refimpl.judge.rivals import CONVENTIONS, FORMULAS
+from refimpl.judge.symptoms import EXPERIMENTS, PATTERNS
+from refimpl.judge.tolerance import Reference
+from refimpl.judge.verdict import Judgement
+from refimpl.suite.draw import Floats
+
+CAUSES = (*CONVENTIONS, *FORMULAS, *PATTERNS, *EXPERIMENTS)  # the most specific first
+
+# Two wrong formulas often agree on some cases, as n − 2 and n − p − 1 do through the origin. So one that predicts the
+# very number must hold on nearly all, while the size of a rounding error is partly luck.
+_SHARE = {True: 0.9, False: 0.7}
+
+
+def diagnose(sample: Sequence[Evidence], suspects: Iterable[Cause] = ()) -> Cause | None:
+    """`suspects` are tried first: causes already found in this subject."""
+    numbers = all(evidence.judgement.verdict.wrong_number for evidence in sample)
+    possible = CAUSES if numbers else EXPERIMENTS
+    for cause in (*(suspect for suspect in suspects if suspect in possible), *possible):
+        if _holds(cause, sample):
+            return cause
+    return None
+
+
+def _holds(cause: Cause, sample: Sequence[Evidence]) -> bool:
+    doubt, support, misses = 1 - _SHARE[cause.sharp], 0, 0
+    for evidence in sample:
+        outcome = cause.explains(evidence)
+        support, misses = support + (outcome is True), misses + (outcome is False)
+        if misses > doubt * len(sample):
+            return False
+    return support >= min(2, len(sample)) and misses <= doubt * (support + misses)
+
+
+def convention_for(reference: Reference, values: Mapping[str, Floats], quantity: str, judgement: Judgement) -> str:
+    """A hint to end a message with, if a declaration would make this one wrong number right."""
+    if judgement.verdict.wrong_number:
+        evidence = Evidence(reference, values, quantity, judgement, passes_on=lambda _: False)
+        for cause in CONVENTIONS:
+            if cause.declaration and cause.explains(evidence):
+                keywords = ", ".join(f"{name}={value!r}" for name, value in cause.declaration.items())
+                return f"; {cause.sentence}: if that is intended, pass {keywords}"
+    return ""

@@ -1,0 +1,193 @@
+"""One fault of a subject: its smallest case, its size, its likely cause and a test that shows it."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from refimpl.judge.verdict import Judgement, Verdict
+from refimpl.runner.grouping import Group
+from refimpl.runner.reproducer import reproducer
+from refimpl.runner.shrink import shrink
+from refimpl.runner.trial import WHOLE_REPLY, Trial
+from refimpl.suite.case import TIERS, Case
+from refimpl.suite.encoding import encode
+from refimpl.suite.quantities import QUANTITIES
+
+_ATTEMPTS = {Verdict.HUNG: 0, Verdict.CRASHED: 12}  # each may cost a time-out or a restart
+_GATING_ATTEMPTS, _NOTE_ATTEMPTS = 200, 40
+_SHOWN_CELLS = 60
+_WORDS = {Verdict.WRONG: "wrong, without a warning", Verdict.WARNED: "wrong, with a warning"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    quantity: str | None  # None if the subject gave no answer
+    judgement: Judgement  # on `case`
+    case: Case  # shrunk; its id is that of the case it came from
+    quantities: tuple[str, ...] = ()  # all that the fault breaks
+    families: dict[str, int] = field(default_factory=dict)  # how many cases fail in each
+    cause: str | None = None
+    cause_id: str | None = None
+    section: str | None = None  # of `refimpl proofs`
+    declaration: dict[str, Any] | None = None  # that would make this a convention
+    message: str = ""  # the subject's own error or warning
+    known: str | None = None  # the baseline's reason
+    reproducer: str | None = field(default=None, repr=False)
+    language: str | None = None
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.judgement.verdict
+
+    @property
+    def got(self) -> float:
+        return self.judgement.got
+
+    @property
+    def exact(self) -> float:
+        return self.judgement.exact
+
+    @property
+    def digits_lost(self) -> float:
+        return self.judgement.digits_lost if self.verdict.wrong_number else 0.0
+
+    @property
+    def rank(self) -> tuple[float, ...]:
+        """Sorts the worst first."""
+        return TIERS.index(self.case.tier) > 1, -self.verdict.severity, TIERS.index(self.case.tier), -self.failures
+
+    @property
+    def failures(self) -> int:
+        return sum(self.families.values())
+
+    @property
+    def headline(self) -> str:
+        label = "the call" if self.quantity is None else printable(self.judgement.label(self.quantity))
+        others = len(self.families) - 1
+        where = self.case.family + (f" and {others} more famil{'ies' if others > 1 else 'y'}" if others > 0 else "")
+        count = f"{self.failures} case{'s' if self.failures != 1 else ''}"
+        return f"{label}   {_WORDS.get(self.verdict, self.verdict.value)}   ({count}: {where})"
+
+    def __str__(self) -> str:
+        others = [name for name in self.quantities if name != self.quantity]
+        details = [
+            describe(self.case, self.quantity),
+            printable(str(self.judgement)),
+            self.message and self.message != printable(self.judgement.message) and f"it said: {self.message}",
+            others and f"with it: {', '.join(others)}",
+            self.cause
+            and f"likely cause: {self.cause}" + (f" (refimpl proofs {self.section})" if self.section else ""),
+            self.declaration and f"if that is intended, declare it: {self._declaration}",
+            self.known and f"known: {printable(self.known)}",
+        ]
+        return "\n".join([self.headline, *(f"  {line}" for text in details if text for line in str(text).splitlines())])
+
+    @property
+    def _declaration(self) -> str:
+        ((name, value),) = (self.declaration or {}).items()
+        if self.language == "python":
+            return f"@refimpl.declare({name}={value!r}), or function.refimpl = {self.declaration}"
+        return f"{name} = {json.dumps(value)}"
+
+    def to_json(self) -> dict[str, Any]:
+        judged = self.judgement
+        return {
+            "quantity": self.quantity,
+            "index": list(judged.index),
+            "verdict": self.verdict.value,
+            "tier": self.case.tier,
+            "family": self.case.family,
+            "case": self.case.to_json(),
+            **{name: encode(getattr(judged, name)) for name in ("got", "exact", "low", "high")},
+            "digits": tenths(judged.digits),
+            "attainable": tenths(judged.attainable),
+            "digits_lost": tenths(self.digits_lost),
+            "quantities": list(self.quantities),
+            "failures": self.failures,
+            **{name: getattr(self, name) for name in _PLAIN_FIELDS},
+        }
+
+
+_PLAIN_FIELDS = (
+    "families",
+    "cause",
+    "cause_id",
+    "section",
+    "declaration",
+    "message",
+    "known",
+    "reproducer",
+    "language",
+)
+
+
+def finding_of(group: Group, *, shrinking: bool, known: str | None = None) -> Finding:
+    trial, cause = _clearest(group), group.cause
+    if cause and not cause.explains(trial.evidence(group.quantity)):
+        cause = None
+    if shrinking:
+        attempts = _ATTEMPTS.get(group.manner, _GATING_ATTEMPTS if group.gates else _NOTE_ATTEMPTS)
+        trial = shrink(trial, group.quantity, cause, attempts)
+    judged, source = trial.judgements[group.quantity], trial.subject.source
+    quantity = None if group.quantity == WHOLE_REPLY else group.quantity
+    claim = (quantity, judged.index, judged.exact, judged.low, judged.high)
+    return Finding(
+        quantity=quantity,
+        judgement=judged,
+        case=trial.case,
+        quantities=tuple(name for name in QUANTITIES if name in group.all_quantities),
+        families=dict(Counter(member.case.family for member in group.all_trials)),
+        cause=cause.sentence if cause else None,
+        cause_id=cause.id if cause else None,
+        section=cause.section if cause else None,
+        declaration=dict(cause.declaration) if cause and cause.declaration else None,
+        message=printable(trial.reply.message or "; ".join(trial.reply.warnings) or judged.message),
+        known=known,
+        reproducer=None if judged.verdict is Verdict.MALFORMED else reproducer(source, trial.case, *claim),
+        language=source.language,
+    )
+
+
+def _clearest(group: Group) -> Trial:
+    """The worst failure that bears the cause out; of equally bad ones, the one likely to shrink furthest."""
+
+    def rank(trial: Trial) -> tuple[float, ...]:
+        judged = trial.judgements[group.quantity]
+        return -judged.verdict.severity, -min(judged.digits_lost // 2, 3), trial.case.k, trial.case.n
+
+    ranked = sorted(group.trials, key=rank)
+    cause = group.cause
+    return next((trial for trial in ranked if not cause or cause.explains(trial.evidence(group.quantity))), ranked[0])
+
+
+def describe(case: Case, quantity: str | None) -> str:
+    """The data in a line, with only those options that differ from the usual or that the quantity uses."""
+    if case.x.size > _SHOWN_CELLS:
+        parts = [f"{case.n} rows and {case.k} predictor{'s' * (case.k != 1)}, from {case.id}"]
+    else:
+        parts = [f"x = {_numbers(case.x[:, 0] if case.k == 1 else case.x)}", f"y = {_numbers(case.y)}"]
+        parts += [] if case.weights is None else [f"weights = {_numbers(case.weights)}"]
+    axes = QUANTITIES[quantity].axes if quantity in QUANTITIES else ""
+    parts += [f"new_x = {_numbers(case.new_x)}"] * ("m" in axes and case.new_x.size <= _SHOWN_CELLS)
+    parts += [f"level = {case.level}"] * ("2" in axes) + ["no intercept"] * (not case.intercept)
+    return "   ".join(parts + [case.dtype] * (case.dtype != "float64"))
+
+
+def _numbers(values: Any) -> str:
+    if np.ndim(values):
+        return f"[{', '.join(map(_numbers, values))}]"
+    plain, scientific = str(values).removesuffix(".0"), np.format_float_scientific(values, trim="-", exp_digits=1)
+    return min(plain, scientific.replace("+", ""), key=lambda text: len(text) + ("e" in text))
+
+
+def printable(text: str) -> str:
+    """A subject's text without the control characters that would steer a terminal or spoil an XML file."""
+    return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text).strip()
+
+
+def tenths(digits: float | None) -> float | None:
+    """Rounded down, so that no digit is overstated."""
+    return None if digits is None else int(digits * 10) / 10
