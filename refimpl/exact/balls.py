@@ -8,7 +8,7 @@ import numpy as np
 from flint import arb, arb_mat, ctx
 
 from refimpl.exact import beta
-from refimpl.exact.number import ALL, Arithmetic, Exact, Objects, Rational, Rows, Source
+from refimpl.exact.number import ALL, Arithmetic, Exact, Objects, Operand, Rational, Rows, Source
 
 _SMALL_PRODUCT = 64  # multiplications; below this the trip through arb_mat costs more than it saves
 
@@ -33,20 +33,20 @@ class Balls(Arithmetic[Any]):
     def __init__(self, rows: Rows = ALL) -> None:
         super().__init__()
         self.rows = rows
+        self.precision = ctx.prec
 
     def __call__(self, x: Exact) -> Any:
         if x.size is not None and self.rows is not ALL:
             return super().__call__(x)
-        precision = ctx.prec
-        if precision not in x.memo:
-            x.memo[precision] = self.evaluate(x)
-        return x.memo[precision]
+        if (ball := x.memo.get(self.precision)) is None:
+            ball = x.memo[self.precision] = self.evaluate(x)
+        return ball
 
-    def source(self, x: Source) -> Any:
-        return x.balls(self.rows)
-
-    def constant(self, x: Rational) -> arb:
-        return arb(x)
+    def evaluate(self, x: Exact) -> Any:
+        """Arb takes rationals as they are."""
+        if isinstance(x, Source):
+            return x.balls(self.rows)
+        return getattr(self, x.op)(*[self(part) if isinstance(part, Exact) else part for part in x.operands])
 
     add = staticmethod(operator.add)
     subtract = staticmethod(operator.sub)
@@ -60,6 +60,14 @@ class Balls(Arithmetic[Any]):
 
     def beta_tail(self, odds: Any, twice_a: Rational, twice_b: Rational) -> Any:
         return each(lambda ball: beta.tail(ball, twice_a, twice_b))(odds)
+
+
+def ball_at(x: Operand, row: int) -> arb:
+    """The enclosure of a number, or of one entry of a vector."""
+    if not isinstance(x, Exact):
+        return arb(x)
+    ball: arb = Balls()(x) if x.size is None else Balls(np.array([row]))(x)[0]
+    return ball
 
 
 def entries(matrix: Any) -> Objects:

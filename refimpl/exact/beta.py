@@ -1,31 +1,73 @@
 """Enclosures of the incomplete beta function and of its inverse, at any distance into the tails."""
 
 import math
+from functools import lru_cache
 
-from flint import acb, arb, ctx, fmpq
+from flint import acb, arb, arb_poly, ctx, fmpq
 
 from refimpl.exact.number import Rational
 
 FIRST_PRECISION = 128
 _LN2 = math.log(2)
 _NEGLIGIBLE_BITS = 1200  # a tail this far below 1 rounds to the double 0, so a rough enclosure may do
-_FEW_DEGREES = 120  # up to here Arb's own function is the quickest
+_FEW_DEGREES = 200  # up to here a finite sum is quicker than a series
+_MOST_CANCELLED = 400  # bits; further into the tail the series is short
 
 
 def tail(odds: arb, twice_a: Rational, twice_b: Rational) -> arb:
     """Iₓ(a, b) at x = 1 / (1 + odds), which falls from 1 to 0 as the odds grow."""
     if not odds.is_finite():
         return arb.nan()
-    a, b = arb(twice_a) / 2, arb(twice_b) / 2
-    if twice_a + twice_b <= _FEW_DEGREES and odds > 0:
-        if odds * a < b + 2 and odds < 1:
-            return 1 - (odds / (1 + odds)).beta_lower(b, a, regularized=True)
-        return (1 / (1 + odds)).beta_lower(a, b, regularized=True)
     if not odds > 0:
         return tail(odds.upper(), twice_a, twice_b).union(1) if odds.upper() > 0 else arb(1)
+    if twice_a + twice_b <= _FEW_DEGREES and twice_a.denominator == twice_b.denominator == 1:
+        cancelled = int(twice_a) / 2 * math.log2(1 + float(odds))
+        if cancelled < _MOST_CANCELLED:
+            return _by_recurrence(odds, int(twice_a), int(twice_b), int(cancelled))
+    a, b = arb(twice_a) / 2, arb(twice_b) / 2
     centre = odds.mid()
     steepest = _density(odds, a, b) / odds
     return _by_series(centre, a, b) + steepest * (odds - centre)
+
+
+def _by_recurrence(odds: arb, twice_a: int, twice_b: int, cancelled: int) -> arb:
+    """Start from a and b of ½ or 1, where I is elementary, and raise first b and then a by whole steps."""
+    precision = ctx.prec
+    ctx.prec = precision + cancelled
+    try:
+        raise_b, raise_a = _steps(twice_a, twice_b, precision + _MOST_CANCELLED)
+        centre = odds.mid()  # its radius would not survive the cancelling
+        x = 1 / (1 + centre)
+        y = centre * x
+        x_power, y_power = x.sqrt() if twice_a % 2 else x, y.sqrt() if twice_b % 2 else y
+        steps = x_power * y_power * (raise_b(y) - y ** ((twice_b - 1) // 2) * raise_a(x))
+        if twice_a % 2 and twice_b % 2:
+            value = (2 * centre.rsqrt().atan() + steps) / arb.pi()
+        else:
+            value = (1 - y_power if twice_b % 2 else x_power) + steps
+    finally:
+        ctx.prec = precision
+    # The logarithm of I falls at most a times as fast as that of the odds grows.
+    return value * (odds / centre) ** (twice_a // 2 + 1)
+
+
+@lru_cache(maxsize=1024)
+def _steps(twice_a: int, twice_b: int, precision: int) -> tuple[arb_poly, arb_poly]:
+    """Raising b by 1 adds xᵃyᵇ / (b · B(a, b)) to I, and raising a takes away xᵃyᵇ / (a · B(a, b)); y is 1 − x.
+
+    These are the polynomials in y and in x that sum those steps, with common powers and any factor 1/π left out.
+    """
+    a, b = fmpq(2 - twice_a % 2, 2), fmpq(2 - twice_b % 2, 2)
+    reciprocal_beta = fmpq(1) if a == b else fmpq(1, 2)
+    raise_b, raise_a = [], []
+    while 2 * b < twice_b:
+        raise_b.append(reciprocal_beta / b)
+        reciprocal_beta, b = raise_b[-1] * (a + b), b + 1
+    while 2 * a < twice_a:
+        raise_a.append(reciprocal_beta / a)
+        reciprocal_beta, a = raise_a[-1] * (a + b), a + 1
+    with ctx.workprec(precision):
+        return arb_poly(raise_b), arb_poly(raise_a)
 
 
 def _density(odds: arb, a: arb, b: arb) -> arb:

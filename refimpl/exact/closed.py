@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import ctx, fmpq
 
-from refimpl.exact.balls import Balls
+from refimpl.exact.balls import ball_at
 from refimpl.exact.number import Arithmetic, Exact, Operand, Rational, Source
 
 ZERO, ONE = fmpq(0), fmpq(1)
@@ -126,19 +126,16 @@ class ClosedForms(Arithmetic[Closed]):
 
     def _product(self, op: str, left: Operand, right: Operand) -> Closed:
         x = self.operand(left)
-        if x == ZERO and (ball := self._ball(right)).is_finite() and ball != 0:
-            return ZERO  # which spares a perfect fit the exact inverse of its cross-products
+        # These two spare a fit that is perfect, or has no rows to spare, the exact inverse of its cross-products.
+        if isinstance(x, float) and math.isnan(x):
+            return x
+        if x == ZERO and (ball := ball_at(right, self.row)).is_finite() and ball != 0:
+            return ZERO
         y = self.operand(right)
         if not (isinstance(x, float) or isinstance(y, float) or (op == "divide" and y == ZERO)):
             return divide(x, y) if op == "divide" else multiply(x, y)
         with np.errstate(all="ignore"):
             return from_double(float(getattr(np, op)(self.sign(left), self.sign(right))))
-
-    def _ball(self, x: Operand) -> arb:
-        if not isinstance(x, Exact):
-            return arb(x)
-        ball: arb = Balls()(x) if x.size is None else Balls(np.array([self.row]))(x)[0]
-        return ball
 
     def sign(self, x: Operand) -> float:
         """−1, 0 or 1 for a finite number; NaN and the infinities stand for themselves."""
@@ -147,7 +144,7 @@ class ClosedForms(Arithmetic[Closed]):
             return value
         if not isinstance(value, Irrational):
             return float((signed_square(value) > 0) - (signed_square(value) < 0))
-        if (ball := self._ball(x)) > 0 or ball < 0:
+        if (ball := ball_at(x, self.row)) > 0 or ball < 0:
             return 1.0 if ball > 0 else -1.0
         with ctx.workprec(2 * ctx.prec):
             return self.sign(x)

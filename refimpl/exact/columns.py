@@ -16,8 +16,8 @@ from flint import fmpq
 from refimpl.errors import InputError
 from refimpl.exact.balls import each
 from refimpl.exact.closed import ONE
+from refimpl.exact.error_free import two_product
 from refimpl.exact.number import Exact, Floats, Indices, Mask, Objects
-from refimpl.exact.pairs import two_product
 from refimpl.exact.rounding import nearest
 from refimpl.exact.sources import doubles
 
@@ -84,14 +84,18 @@ class Column:
 
     def signs(self) -> Floats:
         """−1, 0 or 1 for each value, even where it is too small for a double. None may be missing."""
-        by_part = np.array([np.sign(1.0 * values) * ((scale > 0) - (scale < 0)) for scale, values in self.parts])
+        by_part = np.array([np.sign(values * _sign(scale)) for scale, values in self.parts])
         highest, lowest = by_part.max(axis=0), by_part.min(axis=0)
         signs: Floats = np.sign(highest + lowest)
-        if len(mixed := np.flatnonzero(highest - lowest == 2)):
-            rounded = self[mixed].floats()
-            signs[mixed] = np.sign(rounded)
-            exact = self[mixed[rounded == 0]].rationals().tolist()
-            signs[mixed[rounded == 0]] = [(value > 0) - (value < 0) for value in exact]
+        mixed = np.flatnonzero(highest - lowest == 2)
+        if len(self.parts) == 2 and abs(self.parts[0][0]) == abs(self.parts[1][0]):  # a rounded sum keeps its sign
+            (first_scale, first), (second_scale, second) = self[mixed].parts
+            with np.errstate(over="ignore"):
+                signs[mixed] = np.sign(first * _sign(first_scale) + second * _sign(second_scale))
+        elif len(mixed):
+            signs[mixed] = np.sign(self[mixed].floats())
+            unsure = mixed[signs[mixed] == 0]
+            signs[unsure] = [_sign(value) for value in self[unsure].rationals().tolist()]
         return signs
 
     def rationals(self) -> Objects:
@@ -127,9 +131,9 @@ class Column:
                 (left_scale * right_scale, values)
                 for left_scale, left in self.parts
                 for right_scale, right in other.parts
-                for values in two_product(1.0 * left, 1.0 * right)
+                for values in two_product(np.asarray(left, float), np.asarray(right, float))
             ]
-        for _, values in products:
+        for _, values in products if wild.any() else ():
             values[wild] = 0
         return self._multiply_rows(other, wild, tuple(products))
 
@@ -236,6 +240,10 @@ def rational(value: Any, name: str) -> fmpq:
     if (pair := ratio(value, name)) is None:
         raise InputError(f"{name} must be a number, not {value}")
     return fmpq(*pair)
+
+
+def _sign(value: fmpq) -> float:
+    return float(value > 0) - float(value < 0)
 
 
 def _integer_parts(array: Any) -> tuple[Part, ...]:

@@ -14,34 +14,14 @@ import numpy as np
 from flint import arb, ctx
 
 from refimpl.exact.balls import Balls, to_balls
+from refimpl.exact.error_free import TINY, halves, power_above, round_to, two_product, two_sum
 from refimpl.exact.number import Arithmetic, Exact, Floats, Rational, Rows, Source
 from refimpl.exact.parallel import blocks, share
 
 ROUNDING = 2.0**-100  # each operation's own error is under 16 · 2⁻¹⁰⁶ of its magnitude
 SLACK = 1 + 2.0**-40  # covers the roundings in computing a radius, and the low parts left out of magnitudes
-TINY = 2.0**-900
 FEW_ROWS = 200  # up to here Arb is quicker
 _BLOCK = 8192
-
-
-def two_sum(a: Any, b: Any) -> tuple[Any, Any]:
-    """The rounded sum, and exactly what the rounding lost (Knuth)."""
-    total = a + b
-    b_share = total - a
-    return total, (a - (total - b_share)) + (b - b_share)
-
-
-def two_product(a: Any, b: Any) -> tuple[Any, Any]:
-    """The rounded product, and exactly what the rounding lost (Dekker), barring overflow and underflow."""
-    (a_high, a_low), (b_high, b_low) = _halves(a), _halves(b)
-    product = a * b
-    return product, a_low * b_low - (((product - a_high * b_high) - a_low * b_high) - a_high * b_low)
-
-
-def _halves(a: Any) -> tuple[Any, Any]:
-    spread = (2.0**27 + 1) * a
-    high = spread - (spread - a)
-    return high, a - high
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +67,12 @@ class Pair:
         radius = np.where(relative < 0.4, (2 * relative + ROUNDING) * abs(guess), np.nan)
         return self * Pair.around(guess, guess * shortfall, radius)
 
+    def square(self) -> Pair:
+        """The same as self * self, in half the steps."""
+        (top, bottom), high = halves(self.high), self.high * self.high
+        low = ((top * top - high) + 2 * top * bottom) + bottom * bottom + 2 * self.high * self.low
+        return Pair.around(high, low, (2 * abs(self.high) + self.radius) * self.radius + ROUNDING * high)
+
     def sqrt(self) -> Pair:
         guess = np.sqrt(self.high)
         product, lost = two_product(guess, guess)
@@ -94,13 +80,12 @@ class Pair:
         return Pair.around(guess, ((self.high - product) - lost + self.low) / (2 * guess), radius)
 
     def sum(self) -> Pair:
-        """The sum along the first axis, by halves."""
-        count = len(self.high)
-        if count == 1:
-            return self[0]
-        half = count // 2
-        folded = (self[:half] + self[half : 2 * half]).sum()
-        return folded + self[-1] if count % 2 else folded
+        """The sum along the first axis. The leading bits of the terms add exactly, and the rest is small."""
+        count, step = len(self.high), power_above(abs(self.high).sum(axis=0)) * 2.0**-50
+        leading = round_to(self.high, step)
+        rest = (self.high - leading).sum(axis=0) + self.low.sum(axis=0)
+        radius = self.radius.sum(axis=0) * (1 + count * 2.0**-52) + count * (count + 1) * 2.0**-53 * step
+        return Pair.around(leading.sum(axis=0), rest, radius)
 
     def transposed(self) -> Pair:
         return Pair(self.high.T, self.low.T, self.radius.T)
@@ -143,9 +128,7 @@ class Pairs(Arithmetic[Pair]):
     multiply = staticmethod(operator.mul)
     divide = staticmethod(operator.truediv)
     sqrt = staticmethod(Pair.sqrt)
-
-    def square(self, x: Pair) -> Pair:
-        return x * x
+    square = staticmethod(Pair.square)
 
 
 def has_pairs(x: Exact | Rational) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from flint import arb, ctx, fmpq
 
 from refimpl.errors import RefimplError
-from refimpl.exact.balls import Balls
+from refimpl.exact.balls import Balls, ball_at
 from refimpl.exact.beta import FIRST_PRECISION
 from refimpl.exact.closed import ClosedForms
 from refimpl.exact.number import Exact, Floats, Indices
@@ -36,11 +36,14 @@ def nearest(x: Exact) -> Any:
 
 def sign(x: Exact, row: int = 0) -> float:
     """−1, 0 or 1, even where x is too small for a double; or NaN, or an infinity."""
-    with ctx.workprec(FIRST_PRECISION):
+    caller_precision = ctx.prec
+    try:
         for ctx.prec in (FIRST_PRECISION, SECOND_PRECISION):
-            if (ball := _ball(x, row)).is_finite() and ball != 0:
+            if (ball := ball_at(x, row)).is_finite() and ball != 0:
                 return 1.0 if ball > 0 else -1.0
         return ClosedForms(row).sign(x)
+    finally:
+        ctx.prec = caller_precision
 
 
 def significant_digits(x: Exact, count: int) -> Any:
@@ -60,7 +63,7 @@ def significant_digits(x: Exact, count: int) -> Any:
 
     def text(row: int) -> str:
         with ctx.workprec(FIRST_PRECISION + count * 10 // 3):
-            value = None if x.undefined is not None and x.undefined[row] else of_ball(_ball(x, row))
+            value = None if x.undefined is not None and x.undefined[row] else of_ball(ball_at(x, row))
             rounded = _settle(x, row, of_ball, of_rational) if value is None else value
         if isinstance(rounded, float) or rounded == 0:
             return str(rounded)
@@ -83,11 +86,6 @@ def _double_of_ball(ball: arb) -> float | None:
     if low == 0 and not ball.is_zero():
         return 0.0 if ball > 0 else -0.0 if ball < 0 else None
     return low
-
-
-def _ball(x: Exact, row: int) -> arb:
-    ball: arb = Balls()(x) if x.size is None else Balls(np.array([row]))(x)[0]
-    return ball
 
 
 def _nearest_number(x: Exact) -> float:
@@ -144,6 +142,6 @@ def _settle(x: Exact, row: int, of_ball: Callable[[arb], T | None], of_rational:
         return of_rational(value)
     for doublings in range(1, _DOUBLINGS + 1):
         with ctx.workprec(ctx.prec << doublings):
-            if (rounded := of_ball(_ball(x, row))) is not None:
+            if (rounded := of_ball(ball_at(x, row))) is not None:
                 return rounded
     raise RefimplError("a result lies too close to a tie to be rounded with certainty")

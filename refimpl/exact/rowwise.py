@@ -15,7 +15,7 @@ from refimpl.exact.number import Exact, Floats, Objects, Rows, Source
 from refimpl.exact.pairs import FEW_ROWS, Pair, Pairs, by_blocks
 from refimpl.exact.parallel import blocks
 from refimpl.exact.rounding import SECOND_PRECISION
-from refimpl.exact.sources import closed_entries, entry
+from refimpl.exact.sources import closed_entries, doubles, entry
 from refimpl.exact.system import System
 from refimpl.exact.table import Table
 from refimpl.exact.tall import TallProduct
@@ -41,11 +41,13 @@ def linear(table: Table, vector: Exact) -> Exact:
 
 def quadratic(table: Table, system: System) -> Exact:
     """xᵀCx for each row x, as the squared length of Wᵀx, in which nothing cancels."""
+    if not system.kept:
+        return doubles(np.zeros(len(table)))
     product = _tall_product(table, system.factor)
 
     def balls(rows: Rows) -> Any:
         whitened = table.times_balls(system.factor(), rows)
-        return (whitened * whitened).sum(axis=1, initial=arb(0))
+        return (whitened * whitened).sum(axis=1)
 
     def closed_form(row: int) -> Any:
         x = np.full(system.size, ZERO, object)
@@ -53,10 +55,9 @@ def quadratic(table: Table, system: System) -> Exact:
         return x.dot(system.solve_exactly(x[:, None])[:, 0])
 
     def pairs(rows: Rows) -> Pair:
-        whitened = product(rows)
-        return (whitened * whitened).sum()
+        return product(rows).square().sum()
 
-    return Source(len(table), balls, closed_form, pairs if system.kept else None)
+    return Source(len(table), balls, closed_form, pairs)
 
 
 def sandwich_diagonal(table: Table, system: System, filling: Exact) -> Exact:
@@ -65,8 +66,7 @@ def sandwich_diagonal(table: Table, system: System, filling: Exact) -> Exact:
     block_rows = max(256, _CELLS // system.size)
 
     def pair_sums(rows: slice) -> Pair:
-        weights = product(rows)
-        return (weights * weights * Pairs(rows)(filling)).transposed().sum()
+        return (product(rows).square() * Pairs(rows)(filling)).transposed().sum()
 
     def ball_sums(rows: slice) -> Any:
         weights = table.times_balls(system.inverse(), rows)

@@ -8,7 +8,7 @@ import numpy as np
 from flint import arb, ctx, fmpq
 
 from refimpl.exact import beta, closed
-from refimpl.exact.balls import Balls, matmul, to_balls
+from refimpl.exact.balls import Balls, ball_at, matmul, to_balls
 from refimpl.exact.closed import IRRATIONAL, Closed, ClosedForms
 from refimpl.exact.number import Exact, Floats, Objects, Rational, Rows, Source
 from refimpl.exact.pairs import Pair
@@ -35,7 +35,7 @@ def doubles(values: Floats) -> Exact:
 
 
 def entry(vector: Exact, row: int) -> Exact:
-    return Source(None, lambda _: Balls(np.array([row]))(vector)[0], lambda _: ClosedForms(row)(vector))
+    return Source(None, lambda _: ball_at(vector, row), lambda _: ClosedForms(row)(vector))
 
 
 def section(vector: Exact, entries: range) -> Exact:

@@ -8,17 +8,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
+from operator import mul
 from typing import Any
 
 import numpy as np
 from flint import arb, ctx, fmpq, fmpq_mat
 
-from refimpl.exact.balls import Balls, entries, matmul, to_balls
+from refimpl.exact.balls import Balls, ball_matrix, entries, matmul, to_balls
 from refimpl.exact.closed import ONE, ZERO
 from refimpl.exact.number import Exact, Objects, Source
 from refimpl.exact.sources import closed_entries
 
 _SPARE_BITS = 32  # of the working precision, that factoring may lose
+_FEW_COLUMNS = 6
+_NOUGHT = arb(0)
 
 
 class System:
@@ -37,7 +41,7 @@ class System:
         """W at the working precision: a row for each column of G, and a column for each one that is kept."""
         wanted = ctx.prec
         if wanted not in self._factors:
-            factor = np.full((self.size, len(self.kept)), arb(0), object)
+            factor = np.full((self.size, len(self.kept)), _NOUGHT, object)
             if self.kept:
                 factor[self.kept] = _accurate_factor(_square(self.gram, self.kept), wanted)
             self._factors[wanted] = factor
@@ -165,7 +169,7 @@ def _matrix(array: Objects) -> fmpq_mat:
 
 
 def _sum_of_squares(balls: Objects) -> arb:
-    total: arb = balls.dot(balls) if len(balls) else arb(0)
+    total: arb = balls.dot(balls) if len(balls) else _NOUGHT
     return total
 
 
@@ -182,13 +186,25 @@ def _accurate_factor(gram: Objects, bits: int) -> Objects:
 def _inverse_factor(gram: Objects) -> Objects:
     """The upper triangular W for which WᵀGW = I, by halves. It is the inverse of Cholesky's factor."""
     size = len(gram)
-    factor = np.full((size, size), arb(0), object)
-    if size == 1:
-        factor[0, 0] = gram[0, 0].rsqrt()
-        return factor
+    if size <= _FEW_COLUMNS:
+        return _by_gram_schmidt(gram.tolist())
     half = size // 2
+    factor = np.full((size, size), _NOUGHT, object)
     first = factor[:half, :half] = _inverse_factor(gram[:half, :half])
-    coupling = matmul(first.T, gram[:half, half:])
-    second = factor[half:, half:] = _inverse_factor(gram[half:, half:] - matmul(coupling.T, coupling))
-    factor[:half, half:] = -matmul(matmul(first, coupling), second)
+    first_matrix = ball_matrix(first)
+    coupling = first_matrix.transpose() * ball_matrix(gram[:half, half:])
+    second = factor[half:, half:] = _inverse_factor(gram[half:, half:] - entries(coupling.transpose() * coupling))
+    factor[:half, half:] = entries(-(first_matrix * coupling * ball_matrix(second)))
     return factor
+
+
+def _by_gram_schmidt(gram: list[list[arb]]) -> Objects:
+    """The same for a few columns: each unit vector, made orthogonal to those before it and of length 1 under G."""
+    size = len(gram)
+    factor = [[_NOUGHT] * size for _ in gram]
+    for j, products in enumerate(gram):
+        along = [sum([factor[i][k] * products[i] for i in range(k + 1)], _NOUGHT) for k in range(j)]
+        scale = factor[j][j] = (products[j] - sum(map(mul, along, along), _NOUGHT)).rsqrt()
+        for i in range(j):
+            factor[i][j] = -scale * sum(map(mul, factor[i][i:j], along[i:]), _NOUGHT)
+    return np.fromiter(chain.from_iterable(factor), object, size * size).reshape(size, size)

@@ -95,8 +95,10 @@ class Table:
         involved = (spread != 0).any(axis=1)
         if not involved.any():
             return np.ones(len(self), bool)
-        integers = fmpq_mat(spread[involved].tolist()).numer_denom()[0]
-        products = (as_integers(self.values[involved, block].T)[0] * integers for block in blocks(len(self), 4096))
+        values, integers = self.values[involved], fmpq_mat(spread[involved].tolist()).numer_denom()[0]
+        if not any((cross(values, values) * integers).entries()):  # the usual case, at the speed of BLAS
+            return np.ones(len(self), bool)
+        products = (as_integers(values[:, block].T)[0] * integers for block in blocks(len(self), 4096))
         return np.array([not any(row) for product in products for row in product.tolist()], bool)
 
     def _is_plain(self) -> bool:

@@ -3,19 +3,17 @@
 Both are cut into slices so short that the leading products are exact, as in `cross`. Only the last level is rounded.
 """
 
-from typing import Any
-
 import numpy as np
 from flint import arb, ctx
 
 from refimpl.exact.balls import each, to_balls
 from refimpl.exact.beta import FIRST_PRECISION
-from refimpl.exact.number import Floats, Objects, Rows
-from refimpl.exact.pairs import TINY, Pair, two_sum
+from refimpl.exact.error_free import TINY, power_above, round_to, two_sum
+from refimpl.exact.number import Objects, Rows
+from refimpl.exact.pairs import Pair
 from refimpl.exact.table import Table
 
 _UNIT_ROUNDOFF = 2.0**-53
-_EXPONENT_BITS = np.int64(0x7FF << 52)
 
 
 class TallProduct:
@@ -31,7 +29,7 @@ class TallProduct:
             slices, tails = [], []
             for level in range(1, self.depth):
                 tails.append(rest.astype(np.float64))
-                slices.append(_round_to(tails[-1], 2.0 ** (-self.bits * level)))
+                slices.append(round_to(tails[-1], 2.0 ** (-self.bits * level)))
                 rest = rest - to_balls(slices[-1])
             tails.append(rest.astype(np.float64))
         # Level t pairs slice i of the rows with slice t − i of the matrix; the last pairs it with all that is left.
@@ -44,8 +42,8 @@ class TallProduct:
         """Bring the matrix's entries below 1 by powers of two, which the rows and the result take up."""
         sizes = each(arb.abs_upper)(matrix).astype(np.float64)
         typical = np.fmax.reduce(abs(self.values[:, :: 1 + self.values.shape[1] // 64]), axis=1, initial=0)[:, None]
-        self.result_scales = _power_above((sizes * typical).max(axis=0))[:, None]
-        self.row_scales = _power_above((sizes / self.result_scales.T).max(axis=1))[:, None]
+        self.result_scales = power_above((sizes * typical).max(axis=0))[:, None]
+        self.row_scales = power_above((sizes / self.result_scales.T).max(axis=1))[:, None]
         unused = np.array([all(ball.is_zero() for ball in row) for row in matrix.tolist()])
         balanced: Objects = matrix / to_balls(self.row_scales) / to_balls(self.result_scales.T)
         self.row_scales[unused] = 0
@@ -60,9 +58,9 @@ class TallProduct:
         slices = np.empty((self.depth * parts, block.shape[1]))
         rest = np.multiply(block, self.row_scales, out=slices[-parts:])
         magnitudes = abs(rest)
-        size = _power_above(magnitudes.max(axis=0))
+        size = power_above(magnitudes.max(axis=0))
         for level in range(1, self.depth):
-            rest -= _round_to(rest, size * 2.0 ** (-self.bits * level), slices[(level - 1) * parts : level * parts])
+            rest -= round_to(rest, size * 2.0 ** (-self.bits * level), slices[(level - 1) * parts : level * parts])
         first, *others = (level @ slices[: level.shape[1]] for level in self.levels)
         high, low, lost_in_all = first, 0.0, 0.0
         for level in others:
@@ -70,16 +68,3 @@ class TallProduct:
             low, lost_in_all = low + lost, lost_in_all + abs(lost)
         radius = self.radii @ magnitudes + self.rounding * size + self.depth * _UNIT_ROUNDOFF * lost_in_all + TINY
         return Pair.around(high * self.result_scales, low * self.result_scales, radius * self.result_scales)
-
-
-def _power_above(sizes: Floats) -> Any:
-    """A power of two above each size, and at least `TINY`."""
-    return np.maximum(2 * (sizes.view(np.int64) & _EXPONENT_BITS).view(np.float64), TINY)
-
-
-def _round_to(values: Floats, step: Any, out: Floats | None = None) -> Any:
-    """The nearest multiples of a power of two, of which the values are fewer than 2⁵¹."""
-    shift = 1.5 * 2.0**52 * step
-    rounded = np.add(values, shift, out=out)
-    rounded -= shift
-    return rounded

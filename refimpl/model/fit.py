@@ -150,8 +150,8 @@ class Fit(View):
     def compare(self, smaller: Fit) -> FTest:
         """The test of this model against a smaller one that is nested in it."""
         test = hypotheses.nested(self.estimates, smaller.estimates)
-        if self.sample is not None and smaller.sample is not None:
-            hypotheses.check_nesting(self.estimates, self.sample, smaller.estimates, smaller.sample)
+        if self.has_rows and smaller.has_rows:
+            hypotheses.check_nesting(self.observed, smaller.observed)
         return FTest(test, self.df_resid)
 
     def anova(self) -> Anova:

@@ -5,12 +5,15 @@ import numpy as np
 from refimpl.errors import InputError
 from refimpl.exact.balls import entries
 from refimpl.exact.closed import ZERO
+from refimpl.exact.columns import Column, ones
 from refimpl.exact.number import Objects
 from refimpl.exact.sources import NAN, product, rationals
 from refimpl.exact.system import pivots
 from refimpl.formulas import inference, variation
 from refimpl.model.estimates import Estimates, ExactFTest
-from refimpl.model.sample import Sample
+from refimpl.model.observed import Observed
+
+_OTHER_ROWS = "the two models must be fitted to the same rows, response and weights"
 
 
 def linear_hypothesis(fit: Estimates, matrix: Objects, rhs: Objects) -> ExactFTest:
@@ -30,20 +33,28 @@ def nested(larger: Estimates, smaller: Estimates) -> ExactFTest:
     """The test of what the larger model adds."""
     corners = np.ix_([0, -1], [0, -1])
     if larger.n != smaller.n or (larger.totals.gram[corners] != smaller.totals.gram[corners]).any():
-        raise InputError("the two models must be fitted to the same rows, response and weights")
+        raise InputError(_OTHER_ROWS)
     if smaller.rank > larger.rank:
         raise InputError("the model to compare with must be the smaller one")
     return larger.f_test(variation.explained_sum_of_squares(smaller.rss, larger.rss), larger.rank - smaller.rank)
 
 
-def check_nesting(larger: Estimates, rows: Sample, smaller: Estimates, smaller_rows: Sample) -> None:
-    """Refuse unless the larger model can fit each column of the smaller one perfectly."""
-    if len(rows.table) != len(smaller_rows.table):
-        raise InputError("the two models must be fitted to the same rows, response and weights")
-    counted = slice(None) if rows.weightless is None else np.flatnonzero(~rows.weightless)
-    big, small = rows.table[counted], smaller_rows.table[counted]
-    own, other = larger.system.kept, smaller.system.kept
+def check_nesting(larger: Observed, smaller: Observed) -> None:
+    """Refuse unless the rows agree, and the larger model can fit each column of the smaller one perfectly."""
+    big, small = larger.sample.table, smaller.sample.table
+    if len(big) != len(small) or any(
+        (ours - theirs).signs().any() for ours, theirs in zip(_shared(larger), _shared(smaller), strict=True)
+    ):
+        raise InputError(_OTHER_ROWS)
+    if (weightless := larger.sample.weightless) is not None:
+        big, small = big[np.flatnonzero(~weightless)], small[np.flatnonzero(~weightless)]
+    own, other = larger.estimates.system.kept, smaller.estimates.system.kept
     mixed = entries(big.cross(small))[np.ix_(own, other)]
     inner, outer = entries(big.cross(big))[np.ix_(own, own)], entries(small.cross(small))[np.ix_(other, other)]
     if other and len(pivots(np.block([[inner, mixed], [mixed.T, outer]]))) > len(own):
         raise InputError("the models are not nested: the smaller has a column that the larger cannot express")
+
+
+def _shared(fit: Observed) -> tuple[Column, Column]:
+    sample = fit.sample
+    return sample.response, ones(len(sample.table)) if sample.weights is None else sample.weights

@@ -33,7 +33,7 @@ class Observed:
     @cached_property
     def fitted(self) -> Exact:
         if self._is_perfect:
-            return self.sample.table.column(self.sample.table.width - 1).exact()
+            return self.sample.response.exact()
         return least_squares.fitted_values(self.sample.table, self.estimates.beta)
 
     @cached_property

@@ -38,6 +38,10 @@ class Sample:
         weights = _without(weight_table, incomplete).column(0)
         return Sample(_without(table, incomplete), weights, zero_weights(weights), incomplete)
 
+    @property
+    def response(self) -> Column:
+        return self.table.column(self.table.width - 1)
+
     def row_numbers(self) -> Indices:
         """Where the rows stood in the input, counting from 1."""
         return 1 + (np.arange(len(self.table)) if self.incomplete is None else np.flatnonzero(~self.incomplete))

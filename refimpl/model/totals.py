@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 
 from flint import fmpq
 
 from refimpl.exact.balls import entries
 from refimpl.exact.number import Objects
-from refimpl.exact.parallel import blocks
+from refimpl.exact.parallel import blocks, share
 from refimpl.exact.table import Table
 from refimpl.model.sample import Sample
 
-_WEIGHTED_CELLS = 1 << 22  # the weighted copy of the rows is made this many numbers at a time
+_WEIGHTED_ROWS = 1 << 15  # the weighted copy of a column is made in pieces that stay in the cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,13 +34,15 @@ class Totals:
         dropped = 0 if sample.incomplete is None else int(sample.incomplete.sum())
         if weights is None or not rows:
             return Totals(entries(table.cross(table)), rows, rows, dropped, fmpq(rows))
-        first, *others = (
-            Table.of([weights[block] * table.column(index)[block] for index in range(table.width)]).cross(table[block])
-            for block in blocks(rows, max(1 << 15, _WEIGHTED_CELLS // table.width))
-        )
+
+        def weighted(block: slice) -> Objects:
+            part = table[block]
+            return entries(Table.of([weights[block] * part.column(index) for index in range(part.width)]).cross(part))
+
+        gram = reduce(add, share(lambda run: reduce(add, map(weighted, run)), blocks(rows, _WEIGHTED_ROWS)))
         n = rows if sample.weightless is None else rows - int(sample.weightless.sum())
         weight_table = Table.of([weights])
-        return Totals(entries(sum(others, first)), rows, n, dropped, weight_table.cross(weight_table)[0, 0])
+        return Totals(gram, rows, n, dropped, weight_table.cross(weight_table)[0, 0])
 
     def __add__(self, other: Totals) -> Totals:
         return Totals(
