@@ -74,8 +74,8 @@ class Column:
 
     def exact(self) -> Exact:
         vectors = ((scale, doubles(values.astype(np.float64, copy=False))) for scale, values in self.parts)
-        terms = (vector if scale == 1 else vector * scale for scale, vector in vectors)
-        return reduce(operator.add, terms).undefined_at(self.missing)
+        terms = [vector if scale == 1 else vector * scale for scale, vector in vectors]
+        return _sum_by_halves(terms).undefined_at(self.missing)
 
     def floats(self) -> Floats:
         """The nearest doubles."""
@@ -240,6 +240,12 @@ def rational(value: Any, name: str) -> fmpq:
     if (pair := ratio(value, name)) is None:
         raise InputError(f"{name} must be a number, not {value}")
     return fmpq(*pair)
+
+
+def _sum_by_halves(terms: list[Exact]) -> Exact:
+    """A shallow expression, even of hundreds of terms."""
+    half = len(terms) // 2
+    return _sum_by_halves(terms[:half]) + _sum_by_halves(terms[half:]) if half else terms[0]
 
 
 def _sign(value: fmpq) -> float:
