@@ -16,11 +16,11 @@ WRITERS = {
 
 def reproducer(
     source: Source, case: Case, quantity: str | None, index: tuple[int, ...], exact: float, low: float, high: float
-) -> str:
+) -> str | None:
     """A script in `source.language` that exits with an error unless `quantity[index]` lies in [low, high].
 
     Where `exact` is NaN the value must not be finite, and without a quantity the routine need only return.
-    SQL has no exit status: its one row has a column `passed`.
+    SQL has no exit status: its one row has a column `passed`. A routine in an unknown language has no reproducer.
     """
     claim = Claim(quantity, tuple(map(int, index)), float(exact), float(low), float(high))
-    return WRITERS[source.language](source, case, claim)
+    return WRITERS[source.language](source, case, claim) if source.language in WRITERS else None

@@ -1,0 +1,53 @@
+"""`refimpl vectors export` and `refimpl vectors verify ANSWERS`"""
+
+import argparse
+import json
+from pathlib import Path
+
+from refimpl.errors import InputError
+from refimpl.files import write_whole
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True)
+    add = actions.add_parser("export", help="write the cases with their exact answers and accepted ranges").add_argument
+    add("--out", type=Path, default="vectors", metavar="DIR", help="the folder to write (default: %(default)s)")
+    add("--quantities", default="", metavar="NAMES", help="only these, such as coef,se,p")
+    add("--declarations", default="{}", metavar="JSON", help="""the routine's, such as '{"weights": true}'""")
+    add("--force", action="store_true", help="replace files that exist")
+    verify = actions.add_parser("verify", help="judge answers that were computed elsewhere")
+    verify.add_argument("answers", type=Path, help="a JSON file, as answers.schema.json describes it")
+    add = verify.add_argument
+    add("--strict", action="store_true", help="fail on wrong numbers in the degenerate and extreme tiers too")
+    add("--json", type=Path, metavar="FILE", help="write the whole result")
+    add("--junit", type=Path, metavar="FILE", help="write a test for each family")
+
+
+def run(args: argparse.Namespace) -> int:
+    return _export(args) if args.action == "export" else _verify(args)
+
+
+def _export(args: argparse.Namespace) -> int:
+    from refimpl.runner.vectors import export
+    from refimpl.suite.declarations import Declarations
+
+    try:
+        declarations = Declarations.from_json(json.loads(args.declarations))
+    except json.JSONDecodeError as error:
+        raise InputError(f"""--declarations takes JSON, such as '{{"weights": true}}': {error}""") from error
+    for path in export(args.out, declarations, args.quantities.replace(",", " ").split(), overwrite=args.force):
+        print(f"Wrote {path}")
+    return 0
+
+
+def _verify(args: argparse.Namespace) -> int:
+    from refimpl.runner.check import check
+    from refimpl.runner.vectors import Recording
+
+    result = check(Recording(args.answers), shrink=False, strict=args.strict)
+    print(result)
+    if args.json:
+        write_whole(args.json, json.dumps(result.to_json(), allow_nan=False) + "\n")
+    if args.junit:
+        write_whole(args.junit, result.to_junit())
+    return 0 if result.passed else 1
