@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from refimpl.model.tails import f_tail as f_tail
     from refimpl.model.tails import t_quantile as t_quantile
     from refimpl.model.tails import t_tail as t_tail
+    from refimpl.proofs import proof as proof
+    from refimpl.proofs import write_book as write_book
     from refimpl.runner.check import check as check
     from refimpl.runner.finding import Finding as Finding
     from refimpl.runner.result import Result as Result
@@ -41,6 +43,8 @@ _HOMES = {
     "t_quantile": "model.tails",
     "t_tail": "model.tails",
     "dataset": "datasets",
+    "proof": "proofs",
+    "write_book": "proofs",
     "conformance": "conformance_tests",
     "assert_close": "judge.assertion",
     "check": "runner.check",

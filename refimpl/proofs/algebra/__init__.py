@@ -1,0 +1,1 @@
+"""The small language in which the book's mathematics is written: one parse is both typeset and evaluated."""

@@ -1,0 +1,1 @@
+"""What a section is made of, and how it is checked on a table."""
