@@ -1,6 +1,6 @@
 from typing import Any
 
-from refimpl.proofs.authoring import Claim, Derivation, Figure, NearMiss, Section, Table, Trial, Value, digits
+from refimpl.proofs.authoring import Claim, Derivation, Figure, NearMiss, Section, Table, Trial, Value, data, digits
 
 CLOCK = Table.of("five clock readings", "y", {"x": [1_700_000_000 + i for i in range(1, 6)], "y": [1, 3, 2, 5, 4]})
 
