@@ -8,7 +8,7 @@ QUERY = Path(__file__).with_name("regr.sql").read_text()
 
 
 def fit(case):
-    if case.x.shape[1] != 1 or not case.intercept:
+    if case.k != 1 or not case.intercept:
         return None
     duckdb.register("data", {"x": case.x[:, 0].copy(), "y": case.y})  # arrays: a literal such as 0.1 is a DECIMAL
     intercept, slope, r2, cor, cov = duckdb.execute(QUERY).fetchone()

@@ -41,7 +41,7 @@ def multifit(case):
 
 
 def line(case):
-    if case.x.shape[1] != 1:
+    if case.k != 1:
         return None
     x, y = ((c_double * len(values))(*values) for values in (case.x[:, 0], case.y))
     data = x, ONE, y, ONE, c_size_t(len(x))

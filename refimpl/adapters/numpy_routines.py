@@ -16,11 +16,11 @@ def is_polynomial(x):
     """Whether the columns are the first one's powers, to within their rounding."""
     with np.errstate(all="ignore"):
         powers = x[:, :1].astype(float) ** np.arange(1, x.shape[1] + 1)
-        return np.allclose(x, powers, rtol=1e-15, atol=0)
+        return np.allclose(x, powers, rtol=2e-15, atol=0)
 
 
 def polyfit(case):
-    if not case.intercept or not is_polynomial(case.x):
+    if not case.intercept or not case.k or not is_polynomial(case.x):
         return None
     rows, degree = case.x.shape
     w = None if case.weights is None else np.sqrt(case.weights)  # its weights multiply unsquared residuals
@@ -32,13 +32,13 @@ def polyfit(case):
 
 
 def corrcoef(case):
-    if case.x.shape[1] != 1:
+    if case.k != 1:
         return None
     return {"cor": np.corrcoef(case.x[:, 0], case.y)[0, 1], "cov": np.cov(case.x[:, 0], case.y)[0, 1]}
 
 
 def masked_corrcoef(case):
-    if case.x.shape[1] != 1:
+    if case.k != 1:
         return None
     x, y = np.ma.masked_invalid(case.x[:, 0]), np.ma.masked_invalid(case.y)
     return {"cor": np.ma.corrcoef(x, y).filled(np.nan)[0, 1], "cov": np.ma.cov(x, y).filled(np.nan)[0, 1]}

@@ -18,6 +18,8 @@ def intercept_first(case, values):
 
 
 def report(case):
+    if not case.k:
+        return None
     table = select(case, pds.lin_reg_report).to_series().struct.unnest()
     columns = {"coef": "beta", "se": "std_err", "t": "t", "p": "p>|t|"}
     if case.level == 0.95:
@@ -37,11 +39,11 @@ def coefficients(case, expression):
 
 
 def lin_reg(case):
-    return coefficients(case, pds.lin_reg)
+    return coefficients(case, pds.lin_reg) if case.k else None
 
 
 def simple_lin_reg(case):
-    return coefficients(case, pds.simple_lin_reg) if case.x.shape[1] == 1 else None
+    return coefficients(case, pds.simple_lin_reg) if case.k == 1 else None
 
 
 DECLARED = {"version": pds.__version__, "dtypes": ["float64", "float32", "int64", "int32"], "weights": True}

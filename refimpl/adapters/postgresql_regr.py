@@ -14,7 +14,7 @@ def array(values):
 
 
 def fit(case):
-    if case.x.shape[1] != 1 or not case.intercept:
+    if case.k != 1 or not case.intercept:
         return None
     row = ask(f"WITH data(x, y) AS (SELECT * FROM unnest({array(case.x[:, 0])}, {array(case.y)})) {QUERY}")
     intercept, slope, r2, cor, cov = (float(cell) if cell else None for cell in row)

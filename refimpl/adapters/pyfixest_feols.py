@@ -5,9 +5,9 @@ import pyfixest
 
 
 def fit(case):
-    names = [f"x{j}" for j in range(case.x.shape[1])]
+    names = [f"x{j}" for j in range(case.k)]
     frame = pd.DataFrame(case.x, columns=names).assign(y=case.y, w=1 if case.weights is None else case.weights)
-    formula = f"y ~ {' + '.join(names)}{'' if case.intercept else ' - 1'}"
+    formula = f"y ~ {' + '.join(names) or 1}{'' if case.intercept else ' - 1'}"
     model = pyfixest.feols(formula, frame, weights=None if case.weights is None else "w")
     terms = ["Intercept"] * case.intercept + names  # a column that it drops becomes NaN
     table = model.tidy(alpha=1 - case.level).reindex(terms).to_numpy()

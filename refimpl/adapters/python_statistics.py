@@ -5,14 +5,14 @@ import statistics
 
 
 def linear_regression(case):
-    if case.x.shape[1] != 1:
+    if case.k != 1:
         return None
     line = statistics.linear_regression(case.x[:, 0].tolist(), case.y.tolist(), proportional=not case.intercept)
     return {"coef": [line.intercept, line.slope] if case.intercept else [line.slope]}
 
 
 def correlation(case):
-    if case.x.shape[1] != 1:
+    if case.k != 1:
         return None
     x, y = case.x[:, 0].tolist(), case.y.tolist()
     return {"cor": statistics.correlation(x, y), "cov": statistics.covariance(x, y)}

@@ -5,7 +5,7 @@ from scipy.stats import linregress
 
 
 def fit(case):
-    if case.x.shape[1] != 1 or not case.intercept:
+    if case.k != 1 or not case.intercept:
         return None
     line = linregress(case.x[:, 0], case.y)
     return {

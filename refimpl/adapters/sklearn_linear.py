@@ -5,6 +5,8 @@ from sklearn.linear_model import LinearRegression
 
 
 def fit(case):
+    if not case.k:
+        return None
     model = LinearRegression(fit_intercept=case.intercept).fit(case.x, case.y, sample_weight=case.weights)
     return {
         "coef": [model.intercept_, *model.coef_] if case.intercept else model.coef_,

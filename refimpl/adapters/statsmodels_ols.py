@@ -17,7 +17,7 @@ def model(case, predictors):
 
 
 def summary(case, method):
-    fit = model(case, case.x.shape[1]).fit(method=method)
+    fit = model(case, case.k).fit(method=method)
     predicted = fit.get_prediction(design(case.new_x, case.intercept))
     contrast = fit.f_test((case.contrast, case.contrast_rhs))
     answer = {
@@ -65,7 +65,7 @@ def wls(case):
 
 
 def influence(case):
-    measures = model(case, case.x.shape[1]).fit().get_influence()
+    measures = model(case, case.k).fit().get_influence()
     answer = {
         "leverage": measures.hat_matrix_diag,
         "rstandard": measures.resid_studentized_internal,
@@ -77,7 +77,9 @@ def influence(case):
 
 
 def anova(case):
-    names = [f"x{j}" for j in range(case.x.shape[1])]
+    if not case.k:
+        return None
+    names = [f"x{j}" for j in range(case.k)]
     formula = f"y ~ {int(case.intercept)} + {' + '.join(names)}"
     frame = pd.DataFrame(case.x, columns=names).assign(y=case.y)
     table = sm.stats.anova_lm(sm.OLS.from_formula(formula, frame, hasconst=case.intercept).fit()).loc[names]
