@@ -55,11 +55,14 @@ class Primitives:
             yield column, Range.around(s.value(column, power), self._inverse_error[index], power)
 
     def critical_value(self) -> Entries:
-        """A level is rounded before its complement is taken, and that error is a large share of a small α."""
-        level, t = self._problem.case.level, self._estimates.critical_value(self._problem.level)
-        error = max(QUANTILE_ERROR, 64 * self._ranges.epsilon) + 4 * self._ranges.epsilon / min(level, 1 - level)
+        """Two roundings matter: of the level, which is a large share of a small α, and of df / (df + t²) near 1."""
+        level, epsilon = self._problem.case.level, self._ranges.epsilon
+        t = self._estimates.critical_value(self._problem.level)
         value = self._sizes.value(t)
-        yield t, Range(value / (1 + error), value * (1 + error) if error < 1 else value * np.inf)
+        error = max(QUANTILE_ERROR, 64 * epsilon) + 4 * epsilon * (
+            1 / (1 - level) + self._estimates.df_resid / value**2
+        )
+        yield t, Range(value * (1 - error), value / (1 - error)) if error < 0.5 else Range(value * 0, value * np.inf)
 
     def fitted(self) -> Entries:
         yield self._per_row(self._observed.fitted)
