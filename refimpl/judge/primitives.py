@@ -8,6 +8,7 @@ import numpy as np
 
 from refimpl.exact.number import Exact, Floats
 from refimpl.exact.rounding import sign
+from refimpl.formulas import variation
 from refimpl.judge.ranges import Range, Ranges
 from refimpl.judge.sensitivity import Sensitivity
 from refimpl.model.prediction import Prediction
@@ -43,6 +44,8 @@ class Primitives:
         s = self._sizes
         for tss in {self._estimates.tss, self._problem.r2_tss}:
             yield tss, self._sum_of_squares(tss, s.y_norm, s.y_power)
+        if not (fit := self._estimates).df_model:  # R² is then 0 by definition, which the formula finds only roughly
+            yield fit.r2, self._ranges(variation.r_squared(fit.rss, fit.tss))
 
     def variances(self) -> Entries:
         s, variances = self._sizes, self._estimates.unscaled_variances
