@@ -1,3 +1,4 @@
+import os
 import venv
 from pathlib import Path
 
@@ -43,6 +44,7 @@ def test_files_and_modules(target):
         ("my-ols.py:fti", {}, "has no function 'fti'; it defines fit"),
         ("broken.py:fit", {}, r"(?s)broken.py\", line 1.*No module named 'absent'"),
         ("my-ols.py:fit", {"python": "no-such-python"}, "no-such-python"),
+        ("my-ols.py:fit", {"python": "src"}, "not a folder"),
         ("routine.R:fit", {"python": "python"}, "written in R"),
     ],
 )
@@ -50,6 +52,14 @@ def test_a_bad_target_names_its_cause(target, options, words):
     with pytest.raises(RefimplError, match=words) as caught, from_target(target, **options):
         pass
     assert "Traceback" not in str(caught.value)
+
+
+def test_an_edit_within_the_same_second_is_seen():
+    for value in (1, 2):
+        Path("edited.py").write_text(f"def fit(case): return {{'rss': {value}}}")
+        os.utime("edited.py", (0, 0))
+        with from_target("edited.py:fit") as subject:
+            assert subject.ask(LINE).values == {"rss": value}
 
 
 @pytest.fixture(scope="module")

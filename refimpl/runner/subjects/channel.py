@@ -15,6 +15,7 @@ from refimpl.runner.subjects.protocol import LONGEST_TEXT, Message, ProtocolErro
 LONGEST_REPLY = 64 * 2**20  # bytes; all quantities for ten thousand rows take about 1.5 MB
 MEANT_AS_REPLY = re.compile(rb'"(id|protocol)"\s*:')  # any other line is stray output
 OUTPUT_KEPT = 2**16  # bytes of standard error and stray output
+LINES_SHOWN = 30
 OWN_FRAMES = re.compile(r'  File ".*serve\.py", line \d+ in call(?s:.*)')  # in the stack that Python dumps as it dies
 EXIT_SECONDS = 2.0  # for a subject to clean up once its input has closed
 GLANCE_SECONDS = 0.1  # between looks at whether it lives: its own children can hold the pipe open
@@ -58,7 +59,7 @@ class Channel:
         for thread in self._threads:
             thread.join(GLANCE_SECONDS * 5)
         text = OWN_FRAMES.sub("", self._output.decode(errors="replace")).strip()
-        return printable(text[-LONGEST_TEXT:])
+        return printable("\n".join(text[-LONGEST_TEXT:].splitlines()[-LINES_SHOWN:]))
 
     def _next_reply(self, deadline: float) -> Message | None:
         while time.monotonic() < deadline:

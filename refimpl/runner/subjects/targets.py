@@ -44,7 +44,8 @@ def from_target(
     language = LANGUAGES[source.language]
     if python is not None and language is not PYTHON:
         raise InputError(f"--python is for Python functions, and {name or target} is written in {language.title}")
-    command = [*_launcher(language, python), str(source.path or source.module), source.function]
+    place = str(source.path.absolute() if source.path else source.module)  # the caller may change folder
+    command = [*_launcher(language, python), place, source.function]
     environment = {**(_node_path() if language.name == "javascript" else {}), **(env or {})}
     return Remote(lambda: Channel(spawn(command, environment)), target, source, name, timeout)
 
@@ -77,6 +78,8 @@ def _launcher(language: Language, python: str | os.PathLike[str] | None) -> list
         return [*language.command, str(language.launcher)]
     if python is None:
         return [sys.executable, str(language.launcher), "--beside-refimpl"]
+    if os.path.isdir(python):
+        raise InputError(f"--python takes an interpreter, such as {Path(python, 'bin', 'python')}, and not a folder")
     return [os.path.expanduser(python), str(language.launcher)]
 
 

@@ -75,7 +75,7 @@ def importable_as(path: Path) -> "tuple[Path, str]":
 def run_file(path: Path, name: str) -> Any:
     spec: Any = importlib.util.spec_from_file_location(name, str(path))
     sys.modules[name] = module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    exec(compile(path.read_bytes(), str(path), "exec"), vars(module))  # cached bytecode can miss a quick edit
     return module
 
 
