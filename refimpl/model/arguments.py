@@ -1,5 +1,6 @@
 """From what callers pass to exact numbers and columns."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -39,17 +40,23 @@ def is_frame(data: Any) -> bool:
     return hasattr(data, "columns")
 
 
-def predictor_columns(x: Any, name: str = "x") -> list[Column]:
-    """The columns of a vector, a matrix or a data frame."""
+def predictor_columns(x: Any, name: str = "x", labels: Sequence[str] | None = None) -> list[Column]:
+    """The columns of a vector, a matrix or a data frame; of a frame, those with these labels if they are given."""
     if is_frame(x):
-        named = _frame_columns(x)
+        named = [(str(label), values) for label, values in _frame_columns(x)]
+        if labels is not None and [label for label, _ in named] != list(labels):
+            by_label = dict(named)
+            if absent := [label for label in labels if label not in by_label]:
+                raise InputError(f"{name} has no column {absent[0]!r}")
+            named = [(label, by_label[label]) for label in labels]
         check_size(len(named))
-        return [Column.of(values, str(label)) for label, values in named]
+        return [Column.of(values, label) for label, values in named]
     array = as_array(x, name)
     if array.ndim == 1:
         return [Column.of(array, name)]
     if array.ndim != 2:
-        raise InputError(f"{name} must have shape (n,) or (n, k), not {array.shape}")
+        found = f"an array of shape {array.shape}" if array.ndim else f"a {type(x).__name__}"
+        raise InputError(f"{name} must have a row for each observation, as a vector or a matrix does, and is {found}")
     check_size(array.shape[1])
     return [Column.of(values, f"{name}{number}") for number, values in enumerate(array.T, 1)]
 

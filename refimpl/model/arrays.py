@@ -76,13 +76,7 @@ def _encode(names: Sequence[str], by_name: bool, new_x: Any) -> list[Column]:
     if not is_frame(new_x):
         array = as_array(new_x, "new_x")
         new_x = np.atleast_2d(array) if len(names) > 1 else np.atleast_1d(array)  # a vector is one row of several
-        by_name = False
-    columns = predictor_columns(new_x, "new_x") if names else []
-    if by_name and [column.name for column in columns] != list(names):
-        named = {column.name: column for column in columns}
-        if absent := [name for name in names if name not in named]:
-            raise InputError(f"new_x has no column {absent[0]!r}")
-        columns = [named[name] for name in names]
+    columns = predictor_columns(new_x, "new_x", names if by_name else None) if names else []
     if len(columns) != len(names):
         raise InputError(f"new_x must have {len(names)} columns like x, and has {len(columns)}")
     return [ones(len(new_x)), *columns]

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from refimpl.errors import InputError
 from refimpl.exact.columns import as_array
 from refimpl.exact.number import Floats, Indices, Mask
-from refimpl.exact.sources import rationals
+from refimpl.exact.sources import constant, rationals
 from refimpl.model import hypotheses, summary
 from refimpl.model.arguments import confidence_level, exact_array, single_column
 from refimpl.model.estimates import Estimates
@@ -149,6 +149,8 @@ class Fit(View):
 
     def compare(self, smaller: Fit) -> FTest:
         """The test of this model against a smaller one that is nested in it."""
+        if not isinstance(smaller, Fit):
+            raise InputError(f"a fit can be compared with another fit, not with a {type(smaller).__name__}")
         test = hypotheses.nested(self.estimates, smaller.estimates)
         if self.has_rows and smaller.has_rows:
             hypotheses.check_nesting(self.observed, smaller.observed)
@@ -157,6 +159,11 @@ class Fit(View):
     def anova(self) -> Anova:
         """The sequential analysis of variance."""
         return Anova(self.estimates)
+
+    def exact(self, name: str) -> Value:
+        if name in ("n", "rank", "df_model", "df_resid"):
+            return constant(getattr(self, name))
+        return self.estimates.confint(confidence_level(0.95)) if name == "confint" else super().exact(name)
 
     def summary(self, digits: int = 4) -> str:
         """The summary in R's layout."""

@@ -1,6 +1,7 @@
 """The t and F distributions on plain numbers, correctly rounded. A probability is the decimal that was typed."""
 
 import math
+from numbers import Real
 from typing import Any
 
 from flint import fmpq
@@ -40,9 +41,9 @@ def f_quantile(probability: float, df_top: float, df_bottom: float) -> float:
 
 
 def _statistic(value: Any, name: str) -> Exact:
-    if value in (math.inf, -math.inf):
-        return INFINITY if value > 0 else -INFINITY
-    return NAN if value != value else constant(rational(value, name))
+    if isinstance(value, Real) and not abs(value) < math.inf:
+        return INFINITY * (1 if value > 0 else -1) if abs(value) == math.inf else NAN
+    return constant(rational(value, name))
 
 
 def _probability(value: Any) -> fmpq:
