@@ -124,9 +124,11 @@ def test_only_in_process_shares_the_callers_memory():
 def test_all_kinds_of_number_become_doubles():
     masked = np.ma.array([1, 2], mask=[False, True])
     answer = {"a": [Fraction(1, 4), None], "b": masked, "c": np.float32(0.5), "d": np.eye(2, 3).T, "e": np.ma.masked}
+    answer |= {"f": None, "g": 2 + 0j}
     with from_function(lambda case: answer) as subject:
         values = subject.ask(LINE).values
     expected = {"a": [0.25, np.nan], "b": [1, np.nan], "c": 0.5, "d": [[1, 0], [0, 1], [0, 0]], "e": np.nan}
+    expected |= {"f": np.nan, "g": 2}
     np.testing.assert_equal(values, {name: np.array(value) for name, value in expected.items()})
 
 

@@ -90,9 +90,11 @@ def write_values(values: Any) -> "dict[str, Any]":
 def as_doubles(value: Any) -> Any:
     """None and masked cells become NaN."""
     array = np.asanyarray(value)
-    if array.dtype.kind == "c" and array.imag.any():
-        raise TypeError("it is complex")
-    doubles = array.real.astype(np.float64)
+    if array.dtype.kind == "c":
+        if array.imag.any():
+            raise TypeError("it is complex")
+        array = array.real
+    doubles = array.astype(np.float64)
     return doubles.filled(np.nan) if hasattr(doubles, "filled") else doubles
 
 
