@@ -83,15 +83,15 @@ def named_row(names: Sequence[str], cells: Sequence[str]) -> list[str]:
     ]
 
 
-def table(row_names: Sequence[str], columns: Sequence[Column]) -> list[str]:
-    """Right-aligned columns beside the row names. Columns that do not fit the console continue below."""
+def table(row_names: Sequence[str], columns: Sequence[Column], fold: bool) -> list[str]:
+    """Right-aligned columns beside the row names. With `fold`, those that overrun the console go below."""
     names = ["", *map(printable, row_names)]
     width = _widest(names)
     margin = [name + " " * (width - _width(name)) for name in names]
     blocks: list[list[str]] = []
     for heading, cells in columns:
         step = 1 + _widest([heading, *cells])
-        if not blocks or len(blocks[-1][0]) + step >= LINE_WIDTH:
+        if not blocks or (fold and len(blocks[-1][0]) + step >= LINE_WIDTH):
             blocks.append(margin)
         blocks[-1] = [line + text.rjust(step) for line, text in zip(blocks[-1], [heading, *cells], strict=True)]
     return [line for block in blocks for line in block]

@@ -93,7 +93,7 @@ def anova_table(anova: Anova, response: str | None = None, digits: int = 5) -> T
     tests = _test_columns("F value", f, "Pr(>F)", p, digits)
     columns += [(heading, [*cells[:-1], ""]) for heading, cells in tests]
     heading = ["Analysis of Variance Table", "", *([f"Response: {printable(response)}"] if response else [])]
-    return Text("\n".join([*heading, *table(anova.terms, columns), *_legend(columns)]))
+    return Text("\n".join([*heading, *_starred_table(anova.terms, columns, digits)]))
 
 
 def _check(digits: int) -> None:
@@ -138,7 +138,7 @@ def _coefficients(fit: Fit, digits: int) -> list[str]:
     if not fit.names:
         return ["No Coefficients"]
     columns = _coefficient_columns(fit, digits)
-    return [" ".join(["Coefficients:", *_singularities(fit)]), *table(fit.names, columns), *_legend(columns)]
+    return [" ".join(["Coefficients:", *_singularities(fit)]), *_starred_table(fit.names, columns, digits)]
 
 
 def _singularities(fit: Fit) -> list[str]:
@@ -174,6 +174,10 @@ def _test_columns(name: str, statistics: list[Number], p_name: str, p: list[Numb
 
 def _p_values(p: list[Number], digits: int) -> list[str]:
     return p_values(p, digits) if digits <= _R_DIGITS else p_values(p, digits, floor=0)
+
+
+def _starred_table(names: Sequence[str], columns: list[Column], digits: int) -> list[str]:
+    return [*table(names, columns, fold=digits <= _R_DIGITS), *_legend(columns)]
 
 
 def _legend(columns: list[Column]) -> list[str]:

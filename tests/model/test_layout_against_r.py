@@ -54,7 +54,7 @@ def strings(names):
 def made_up_summary(rng):
     names = rng.sample(NAMES, rng.randint(0, 5))
     aliased = np.array([rng.random() < 0.1 for _ in names], dtype=bool)
-    rank, df_resid, digits = int((~aliased).sum()), rng.choice([0, 2, 5, 6, 46]), rng.choice([3, 4, 4, 4, 5, 6, 7])
+    rank, df_resid, digits = int((~aliased).sum()), rng.choice([0, 2, 5, 6, 46]), rng.choice([1, 2, 3, 4, 4, 4, 5, 6, 7])
     rows = 5 if df_resid > 5 else rng.randint(1, 25)
     residuals = np.sort(np.nan_to_num(numbers(rng, rows), posinf=0))
     columns = [numbers(rng, len(names)), numbers(rng, len(names), False), numbers(rng, len(names))]
@@ -83,7 +83,7 @@ def made_up_summary(rng):
 
 def made_up_anova(rng):
     terms = [*rng.sample(NAMES[1:], rng.randint(0, 4)), "Residuals"]
-    count, digits = len(terms), rng.choice([3, 5, 5, 7])
+    count, digits = len(terms), rng.choice([1, 2, 3, 5, 5, 7])
     df = np.array([rng.choice([1, 2, 30, 573]) for _ in terms])
     ss, ms = (np.nan_to_num(numbers(rng, count, False), posinf=0) for _ in range(2))
     f, p = numbers(rng, count - 1, False), probabilities(rng, count - 1)

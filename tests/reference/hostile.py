@@ -178,7 +178,7 @@ def missing(rng):
 
 
 def tall(rng):
-    n = rng.choice([rng.randint(100, 400), rng.randint(100, 400), rng.randint(400, 1500), 2048, 2049, 4100])
+    n = rng.choice([rng.randint(150, 400), rng.randint(150, 400), rng.randint(400, 1500), 2048, 2049, 4100])
     kinds = [*ORDINARY, scaled, subnormal, constant, int64, decimals] + [outliers] * (n < 400)
     return _random(rng, "tall", n, rng.randint(1, 3 if n > 400 else 5), kinds)
 
@@ -190,7 +190,7 @@ def wide(rng):
 
 def groups(rng):
     """Means of two or four neighbouring doubles: fitted values and residuals on ties, in few rows or many."""
-    count, size = rng.randint(1, 5), rng.choice([2, 2, 2, 4, 4, 4, 8, 64])
+    count, size = rng.randint(1, 5), rng.choice([2, 2, 2, 4, 4, 4, 8, 128])
     labels = np.repeat(range(count), size)
     x = (labels[:, None] == np.arange(rng.randint(0, 1), count)).astype(float)
     y = rng.choice([neighbours, subnormal, full_mantissas, gaussian])(rng, count * size)
@@ -211,7 +211,7 @@ def tie(rng, exponents=(-60, -53, -53, -40, 0, 900, 970, -1075)):
 
 def rescaled_to_a_tie(rng):
     """Any problem, with y scaled to put a coefficient, a fitted value or a residual on a tie, or the weights for σ."""
-    n = rng.randint(3, 9) if rng.random() < 0.9 else rng.randint(70, 200)
+    n = rng.randint(3, 9) if rng.random() < 0.93 else rng.randint(210, 300)
     problem = _random(rng, "rescaled to a tie", n, rng.randint(1, 3), [small, gaussian, rationals])
     fit = Regression(problem.x, problem.y, problem.intercept, problem.weights)
     if fit.rss and rng.random() < 0.5:
@@ -252,7 +252,7 @@ def tied_p_value(rng):
 
 def tied_leverage(rng):
     """About a mean, a row's leverage is its share of the weight."""
-    n, share = rng.choice([2, 3, 5, 129]), tie(rng, exponents=(-54, -55, -60, -300, -1075))
+    n, share = rng.choice([2, 2, 3, 3, 5, 5, 9, 257]), tie(rng, exponents=(-54, -55, -60, -300, -1075))
     weights = np.array([share] + [(1 - share) / (n - 1)] * (n - 1))
     return Problem("tied leverage", np.empty((n, 0)), small(rng, n), weights=weights)
 

@@ -57,7 +57,7 @@ def questions(problem, rng):
 def _new_rows(problem, rng):
     """Rows of the data, which are estimable, and others, which need not be."""
     complete = problem.x[[None not in list(row) for row in fractions(problem.x)]]
-    seen = complete[rng.choices(range(len(complete)), k=150 if len(complete) > 100 else 1)]
+    seen = complete[rng.choices(range(len(complete)), k=250 if len(complete) > 200 else 1)]
     fresh = [rng.choice([hostile.small, hostile.gaussian, hostile.scaled])(rng, seen.shape[1]) for _ in range(2)]
     return np.vstack([seen, np.array(fresh).astype(float if seen.dtype == float else object)]) if seen.size else seen
 
