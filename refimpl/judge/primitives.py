@@ -108,11 +108,14 @@ class Primitives:
 
     def direction(self) -> Entries:
         """An eigenvector's angle is good to δ at best, so the slope of a steep or a flat line is less so."""
-        slope = self._estimates.bivariate.pca_slope
-        low, high = self._ranges(slope).in_units_of()
+        pair = self._estimates.bivariate
+        low, high = self._ranges(pair.pca_slope).in_units_of()
         steepest = np.maximum(abs(low), abs(high))
-        error = 2 * self._sizes.delta * (1 + steepest**2)
-        yield slope, Range(low - error, high + error) if steepest * self._sizes.delta < 0.25 else ANYTHING
+        if steepest * self._sizes.delta < 0.25:
+            error = 2 * self._sizes.delta * (1 + steepest**2)
+            yield pair.pca_slope, Range(low - error, high + error)
+        else:  # the line may be vertical
+            yield from ((pair.pca_slope, ANYTHING), (pair.pca_intercept, ANYTHING))
 
     def gains(self) -> Entries:
         left = self._sizes.rss

@@ -30,7 +30,7 @@ class Bivariate:
     def pca_slope(self) -> Exact:
         return line.pca_slope(self.var_x, self.var_y, self.cov)
 
-    @property
+    @cached_property
     def pca_intercept(self) -> Exact:
         return self._intercept(self.pca_slope)
 

@@ -80,6 +80,12 @@ def test_what_is_undefined_by_an_exact_cancellation_may_be_anything():
     assert t.low[1] > 1e11
 
 
+def test_a_vertical_pca_line_may_have_any_intercept():
+    intercept = reference(X[:3] // 2, np.array([1.0, 9, 1])).expect("pca_intercept")
+    assert np.isnan(intercept.exact)
+    assert (intercept.low, intercept.high) == (-np.inf, np.inf)
+
+
 def test_r2_of_a_model_whose_only_column_is_aliased_may_be_rounding_noise():
     r2 = reference(np.full((6, 1), 1 / 3)).expect("r2")
     assert -1e-11 < r2.low < -1e-15 < 1e-15 < r2.high < 1e-11
