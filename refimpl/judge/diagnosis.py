@@ -1,39 +1,42 @@
 """The likely cause of a group of failures: a hypothesis that the numbers bear out, or none."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from refimpl.judge.evidence import Cause, Evidence
 from refimpl.judge.rivals import CONVENTIONS, FORMULAS
-from refimpl.judge.symptoms import EXPERIMENTS, PATTERNS
+from refimpl.judge.symptoms import DROPPED_COLUMN, EXPERIMENTS, OVERFLOW, PATTERNS, UNITS, near_overflow
 from refimpl.judge.tolerance import Reference
 from refimpl.judge.verdict import Judgement
 from refimpl.suite.draw import Floats
 
-CAUSES = (*CONVENTIONS, *FORMULAS, *PATTERNS, *EXPERIMENTS)  # the most specific first
+_OF_NUMBERS = (*CONVENTIONS, *FORMULAS, *PATTERNS, *EXPERIMENTS)  # the most specific first
+_OF_REFUSALS = (DROPPED_COLUMN, *EXPERIMENTS)
+CAUSES = (*_OF_NUMBERS, DROPPED_COLUMN, OVERFLOW)
 
 # Two wrong formulas often agree on some cases, as n − 2 and n − p − 1 do through the origin. So one that predicts the
 # very number must hold on nearly all, while the size of a rounding error is partly luck.
 _SHARE = {True: 0.9, False: 0.7}
 
 
-def diagnose(sample: Sequence[Evidence], suspects: Iterable[Cause] = ()) -> Cause | None:
-    """`suspects` are tried first: causes already found in this subject."""
-    numbers = all(evidence.judgement.verdict.wrong_number for evidence in sample)
-    possible = CAUSES if numbers else EXPERIMENTS
-    for cause in (*(suspect for suspect in suspects if suspect in possible), *possible):
-        if _holds(cause, sample):
-            return cause
-    return None
+def diagnose(sample: Sequence[Evidence], suspects: Collection[Cause] = ()) -> Cause | None:
+    """`suspects` are causes already found in this subject: one more failure that bears them out is enough."""
+    possible = _OF_NUMBERS if sample[0].judgement.verdict.wrong_number else _OF_REFUSALS
+    if any(map(near_overflow, sample)):  # where the rivals, which are worked out in floats, would overflow too
+        possible = (*(suspect for suspect in suspects if suspect in CONVENTIONS), OVERFLOW, UNITS)
+    known = [suspect for suspect in suspects if suspect in possible]
+    trials = [(cause, 2) for cause in (*(suspect for suspect in known if suspect.sharp), *possible)]
+    trials += [(cause, 1) for cause in known]
+    return next((cause for cause, least in trials if _holds(cause, sample, min(least, len(sample)))), None)
 
 
-def _holds(cause: Cause, sample: Sequence[Evidence]) -> bool:
+def _holds(cause: Cause, sample: Sequence[Evidence], least_support: int) -> bool:
     doubt, support, misses = 1 - _SHARE[cause.sharp], 0, 0
     for evidence in sample:
         outcome = cause.explains(evidence)
         support, misses = support + (outcome is True), misses + (outcome is False)
         if misses > doubt * len(sample):
             return False
-    return support >= min(2, len(sample)) and misses <= doubt * (support + misses)
+    return support >= least_support and misses <= doubt * (support + misses)
 
 
 def convention_for(reference: Reference, values: Mapping[str, Floats], quantity: str, judgement: Judgement) -> str:

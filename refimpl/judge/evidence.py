@@ -44,8 +44,10 @@ class Evidence:
             return False
         worst, expected = self.judgement, self.expected
         rival = np.asarray(rival)
-        if worst.got == rival[worst.index] == 0 or np.isnan(worst.exact):
+        if not np.isfinite(worst.got + worst.exact):
             return None
+        if worst.got in (-1, 0, 1) and self.quantity != "df_resid":  # many a fault ends at these
+            return None if np.isclose(rival[worst.index], worst.got) else False
         gap = np.abs(self.got - rival)
         if not gap[worst.index] <= _CLOSER * min(abs(worst.got - worst.exact), abs(worst.got)):
             return None if gap[worst.index] <= worst.high - worst.low else False  # rounding alone may part them

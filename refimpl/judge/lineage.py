@@ -3,9 +3,11 @@
 from collections.abc import Container
 from functools import cache
 
-# A quantity that is not listed is taken to come from the coefficients.
+# A quantity that is not listed is taken to come from the coefficients. No subject reports the two helpers.
 _PARENTS = {
     "coef": (),
+    "critical value": (),
+    "tail": (),
     "cov": (),
     "cor": ("cov",),
     "pca_slope": ("cov",),
@@ -19,14 +21,14 @@ _PARENTS = {
     "vcov": ("sigma",),
     "se": ("vcov",),
     "t": ("se",),
-    "p": ("t",),
-    "confint": ("se",),
-    "mean_interval": ("prediction", "se"),
+    "p": ("t", "tail"),
+    "confint": ("se", "critical value"),
+    "mean_interval": ("prediction", "se", "critical value"),
     "prediction_interval": ("mean_interval",),
     "r2": ("rss",),
     "adj_r2": ("r2", "df_resid"),
     "f": ("r2", "sigma"),
-    "f_p": ("f",),
+    "f_p": ("f", "tail"),
     "loglik": ("sigma_ml",),
     "aic": ("loglik", "df_resid"),
     "bic": ("aic",),
@@ -38,11 +40,11 @@ _PARENTS = {
     "se_hc2": ("se_hc0", "leverage"),
     "se_hc3": ("se_hc2",),
     "anova_f": ("anova_ss", "sigma"),
-    "anova_p": ("anova_f",),
+    "anova_p": ("anova_f", "tail"),
     "nested_f": ("sigma",),
-    "nested_p": ("nested_f",),
+    "nested_p": ("nested_f", "tail"),
     "contrast_f": ("vcov",),
-    "contrast_p": ("contrast_f",),
+    "contrast_p": ("contrast_f", "tail"),
 }
 
 

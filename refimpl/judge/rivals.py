@@ -1,7 +1,7 @@
 """Wrong formulas, each of which predicts the very numbers that a subject with that fault returns."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from statistics import NormalDist
 from typing import Any
@@ -82,29 +82,35 @@ def _counting(count: Callable[[Evidence], float]) -> Test:
         if wrong == e.reference.fit.df_resid:
             return False
         whole = [{"divisor": wrong, "df": int(wrong)}, {"df": int(wrong)}] if wrong == int(wrong) else []
-        outcomes = [e.matches(_inference(e, **use)) for use in [{"divisor": wrong}, *whole]]
-        return True if any(outcomes) else None if None in outcomes else False
+        return _any(e.matches(_inference(e, **use)) for use in [{"divisor": wrong}, *whole])
 
     return test
 
 
+def _any(outcomes: Iterable[bool | None]) -> bool | None:
+    seen = set(outcomes)
+    return True if True in seen else None if None in seen else False
+
+
 def _another_problem(change: Callable[[Case], Case | None]) -> Test:
     """The right answer to a different question."""
+    return lambda e: e.matches(_answer_to(change(e.case), e))
 
-    def rival(e: Evidence) -> Rival:
-        other = change(e.case)
-        try:
-            return None if other is None else Reference(other, e.reference.declarations).expect(e.quantity).exact
-        except InputError:
-            return None
 
-    return _formula(rival)
+def _answer_to(other: Case | None, e: Evidence) -> Floats | None:
+    try:
+        return None if other is None else Reference(other, e.reference.declarations).expect(e.quantity).exact
+    except InputError:  # such as no row left, or an overflow in float32
+        return None
 
 
 def _convention(id: str, sentence: str, section: str | None, **declaration: Any) -> Cause:
     def test(e: Evidence) -> bool:
         declared = Reference(e.case, replace(e.reference.declarations, **declaration)).expect(e.quantity)
-        return bool(accepted(e.got, declared.low, declared.high).all())
+        if math.isnan(e.judgement.exact) and not ("r2_of_constant_y" in declaration and e.judgement.got in (0, 1)):
+            return False
+        bounded = np.isfinite((declared.high - declared.low)[e.judgement.index])
+        return bool(bounded and accepted(e.got, declared.low, declared.high).all())
 
     return Cause(id, sentence, test, section, declaration)
 
@@ -130,8 +136,10 @@ def _distinct_rows(case: Case) -> Case | None:
     return case.take(rows) if len(rows) < case.n else None
 
 
-def _in_float32(case: Case) -> Case:
-    return cast(cast(case, "float32"), "float64")
+def _stored_in_float32(e: Evidence) -> bool | None:
+    short = cast(cast(e.case, "float32"), "float64")
+    changes = (short, replace(short, y=e.case.y), replace(e.case, y=short.y))
+    return _any(e.matches(_answer_to(changed, e)) for changed in changes)
 
 
 def _with_intercept(e: Evidence) -> Rival:
@@ -181,7 +189,11 @@ def _mix_ups() -> Iterator[Cause]:
 
 def _wrong_counts() -> Iterator[Cause]:
     def wrong_df(formula: str, count: Callable[[int, int], int]) -> Cause:
-        test = _counting(lambda e: count(e.reference.fit.n, e.reference.fit.rank))
+        counts = _counting(lambda e: count(e.reference.fit.n, e.reference.fit.rank))
+
+        def test(e: Evidence) -> bool | None:  # on hard data a count that is off by one may come from the rank
+            return counts(e) if e.reference.fit.rank == e.case.p and e.reference.condition < 1e3 else None
+
         return Cause("wrong-df", f"it uses {formula} degrees of freedom in place of n − p", test, "sigma")
 
     yield wrong_df("n", lambda n, p: n)
@@ -279,7 +291,7 @@ FORMULAS = (
     Cause(
         "float32",
         "the input is rounded to float32",
-        _another_problem(_in_float32),
+        _stored_in_float32,
         "rounding",
         {"precision": "float32"},
     ),

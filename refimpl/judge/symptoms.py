@@ -16,6 +16,7 @@ from refimpl.suite.draw import Floats, cast, scaled
 
 _P_VALUES = ("p", "f_p", "anova_p", "nested_p", "contrast_p")
 _EPSILON = float(np.finfo(float).eps)
+_TAIL_ERROR = 1e-4  # of a rough CDF, or from the error of the statistic
 _BEYOND_LUCK = 1e3  # times the tolerance: an experiment may put a smaller error right by chance
 _NEAR_OVERFLOW = 1e70  # whose fourth power is near the largest double
 
@@ -40,9 +41,9 @@ def _rounded(e: Evidence) -> bool | None:
 def _one_minus_cdf(e: Evidence) -> bool | None:
     """1 − c is a whole multiple of 2⁻⁵³, which a small p-value otherwise is only by chance."""
     worst = e.judgement
-    if e.quantity not in _P_VALUES or abs(worst.got - worst.exact) > 100 * _EPSILON + (worst.high - worst.low):
+    if e.quantity not in _P_VALUES or abs(worst.got - worst.exact) > _TAIL_ERROR * worst.exact + 100 * _EPSILON:
         return False
-    return None if worst.got == 0 or worst.got == _EPSILON else math.ldexp(worst.got, 53).is_integer()
+    return None if worst.got in (0, _EPSILON) or worst.got > 1e-3 else math.ldexp(worst.got, 53).is_integer()
 
 
 def _floored(e: Evidence) -> bool:
@@ -59,9 +60,7 @@ def _weighted(case: Case) -> tuple[Floats, Floats]:
 def _truncates(e: Evidence, *, scale: bool, centre: bool) -> bool:
     """Whether the coefficients are those of an SVD with some singular values dropped."""
     x, y = _weighted(e.case)
-    norms, coef = np.linalg.norm(x, axis=0), e.values["coef"].ravel()
-    if not np.all(np.isfinite(norms) & (norms > 0)):
-        return False
+    norms, coef = np.linalg.norm(x, axis=0), e.got
     if centre:
         ones = x[:, 0] / norms[0]
         x, y, coef = (x - np.outer(ones, ones @ x))[:, 1:], y - ones * (ones @ y), coef[1:]
@@ -76,8 +75,10 @@ def _truncates(e: Evidence, *, scale: bool, centre: bool) -> bool:
 
 def _cut_off(*, scale: bool) -> Test:
     def test(e: Evidence) -> bool | None:
-        if np.size(e.values.get("coef", ())) != e.case.p or e.reference.fit.rank < e.case.p or e.case.p < 2:
+        if e.quantity != "coef" or e.reference.fit.rank < e.case.p or e.case.p < 2:
             return False
+        if e.case.k == 1 and not e.got.all():
+            return None  # an SVD leaves a tiny slope, where a test for constant data leaves none
         ways = (False, True) if e.case.intercept else (False,)
         if not any(_truncates(e, scale=scale, centre=centre) for centre in ways):
             return None if e.judgement.verdict is Verdict.INACCURATE or _cured_by_units(e) else False
@@ -98,23 +99,25 @@ def _ridge(e: Evidence) -> bool | None:
 
 
 def _largest(case: Case) -> Floats:
-    sizes = np.nanmax(np.abs(np.column_stack([case.x, case.y])), axis=0)
+    sizes = np.nanmax(np.abs(np.column_stack([case.x, case.y]), dtype=float), axis=0)
     return np.where(sizes > 0, sizes, 1.0)
 
 
-def _cured_by_units(e: Evidence) -> bool | None:
-    """Powers of two change no digit of the data, and so none of the answer of a routine that is free of units."""
+def _cured_by_units(e: Evidence, bits: int = 0) -> bool | None:
+    """With each column brought within 2^±bits. That changes no digit, so a routine free of units changes none."""
     if e.judgement.verdict.wrong_number and e.judgement.excess < _BEYOND_LUCK:
         return None
-    factors = np.ldexp(1.0, -np.frexp(_largest(e.case))[1])
-    if e.case.dtype != "float64" or np.abs(np.log2(factors)).max() < 6:
+    exponents = np.maximum(np.frexp(_largest(e.case))[1], -1020)
+    shifts = np.clip(exponents, -bits, bits) - exponents
+    if e.case.dtype != "float64" or np.abs(shifts).max() < 6:
         return False
+    factors = np.ldexp(1.0, shifts)
     return e.passes_on(scaled(e.case, factors[:-1], factors[-1]))
 
 
-def _near_overflow(e: Evidence) -> bool:
+def near_overflow(e: Evidence) -> bool:
     sizes = _largest(e.case)
-    return bool(max(sizes.max(), 1 / sizes.min()) > _NEAR_OVERFLOW)
+    return bool(sizes.max() > _NEAR_OVERFLOW or sizes.min() < 1 / _NEAR_OVERFLOW)
 
 
 def _cured_by(change: Callable[[Case], Case], applies: Callable[[Case], object]) -> Test:
@@ -179,7 +182,7 @@ PATTERNS = (
     Cause("ridge", "a ridge penalty shrinks the coefficients", _ridge),
     _symptom(
         "unscaled-cut-off",
-        "small singular values are cut off without scaling the columns first",
+        "small singular values or pivots are cut off without scaling the columns first",
         _cut_off(scale=False),
         "unscaled-cutoff",
     ),
@@ -222,6 +225,13 @@ PATTERNS = (
     ),
 )
 
+UNITS = _symptom(
+    "depends-on-units",
+    "it is right on the same digits in other units: an absolute epsilon, or a step that needs scaled columns",
+    _cured_by_units,
+    "unscaled-cutoff",
+)
+
 # These need no number from the subject, so they can explain a refusal too.
 EXPERIMENTS = (
     _symptom(
@@ -248,16 +258,17 @@ EXPERIMENTS = (
         "it is right on the same data without weights",
         _cured_by(lambda case: replace(case, weights=None), lambda case: case.weights is not None),
     ),
-    _symptom(
-        "overflow",
-        "it is right on the same digits in milder units: an intermediate result overflows or underflows",
-        lambda e: _near_overflow(e) and _cured_by_units(e),
-        "overflow",
-    ),
-    _symptom(
-        "depends-on-units",
-        "it is right on the same digits in other units: an absolute epsilon, or a step that needs scaled columns",
-        _cured_by_units,
-        "unscaled-cutoff",
-    ),
+    UNITS,
+)
+
+DROPPED_COLUMN = _symptom(
+    "column-dropped",
+    "it takes a nearly collinear column for redundant, and says so with NaN",
+    lambda e: e.quantity == "coef" and e.reference.condition > 1e4 and not np.isnan(e.got).all(),
+)
+OVERFLOW = _symptom(
+    "overflow",
+    "it is right on the same digits in milder units: an intermediate result overflows or underflows",
+    lambda e: _cured_by_units(e, bits=80),
+    "overflow",
 )

@@ -18,6 +18,7 @@ class _Limits:
 
 _TEXTBOOK = _Limits(magnitude=1e22, condition=1e3, noise=1e-4)
 _TEXTBOOK_UNITS = 1e8  # the largest ratio between two columns of the design, or between two weights
+_TEXTBOOK_T = 1e-5  # below this, rounding may turn F negative and its p-value NaN
 # Fourth powers stay in range, a cut-off of rows × ε on scaled columns stays clear, and RSS is more than rounding.
 _PRACTICAL = _Limits(magnitude=1e30, condition=1e10, noise=1e-14)
 _PRACTICAL_FLOAT32 = _Limits(magnitude=1e8, condition=1e3, noise=1e-5)
@@ -42,6 +43,8 @@ def tier_of(reference: Reference) -> Tier:
     if noise < practical.noise:
         return "degenerate"
     mild = magnitude <= _TEXTBOOK.magnitude and reference.condition <= _TEXTBOOK.condition and noise >= _TEXTBOOK.noise
+    mild &= case.weights is None or bool(case.weights.all())  # some libraries refuse a weight of 0
+    mild &= np.abs(reference.fit.t[int(case.intercept) :]).min() > _TEXTBOOK_T
     return "textbook" if mild and max(columns.max() / columns.min(), spread) <= _TEXTBOOK_UNITS else "practical"
 
 
@@ -53,13 +56,18 @@ def for_precision(reference: Reference) -> Case:
     return case
 
 
+def must_answer(reference: Reference) -> bool:
+    """Whether every diagnostic is defined, so that no routine has a reason to raise an error."""
+    return reference.fit.df_resid > 1 and reference.fit.leverage.max() < 1
+
+
 def _in_float32(reference: Reference) -> bool:
     return reference.declarations.epsilon(reference.case) > float(np.finfo(float).eps)
 
 
 def _is_degenerate(reference: Reference, used: Case) -> bool:
     fit = reference.fit
-    if used.k == 0 or fit.rank < used.p or fit.df_resid < 1:
+    if used.k == 0 or fit.rank < used.p or fit.df_resid < 1 or fit.n < 3:
         return True
     if (used.x == used.x[0]).all(axis=0).any() or (used.y == used.y[0]).all():
         return True

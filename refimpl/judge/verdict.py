@@ -67,6 +67,12 @@ class Judgement:
     def digits_lost(self) -> float:
         return max((self.attainable or 0.0) - (self.digits or 0.0), 0.0)
 
+    @property
+    def error_type(self) -> str:
+        """Such as "ValueError", for a refusal that was an exception."""
+        name = self.message.partition(":")[0]
+        return name if name.isidentifier() else ""
+
     def label(self, quantity: str) -> str:
         return f"{quantity}{list(self.index)}" if self.index else quantity
 
@@ -80,7 +86,8 @@ class Judgement:
             return values
         if self.attainable < 1:
             return f"{values}: a stable method stays between {self.low:.3g} and {self.high:.3g}"
-        return f"{values}: {int(self.digits)} correct digits where a stable method keeps {int(self.attainable)}"
+        digits = "1 correct digit" if int(self.digits) == 1 else f"{int(self.digits)} correct digits"
+        return f"{values}: {digits} where a stable method keeps {int(self.attainable)}"
 
 
 def judge(reference: Reference, values: Mapping[str, Floats], warned: bool = False) -> dict[str, Judgement]:
@@ -127,7 +134,10 @@ def compare(got: Floats, expected: Expected, *, refusal_first: bool = False) -> 
             return Judgement(verdict, None, float(attainable[element]), excess, index, *figures)
         return Judgement(verdict, float(digits[element]), float(attainable[element]), excess, index, *figures)
 
+    informative = attainable >= 1
     unexpected = ~accepted(got, low, high)
+    if unexpected.any() and not refusal_first:
+        unexpected &= informative | ~np.isnan(got)  # NaN is a fair answer where the data determine no digit
     if unexpected.any():
         refused = unexpected & np.isnan(got)
         wrong = unexpected & ~refused
@@ -138,7 +148,6 @@ def compare(got: Floats, expected: Expected, *, refusal_first: bool = False) -> 
         times = float(excess[worst]) if excess[worst] >= 0 else math.inf
         gross = digits[worst] < _PRINTED_DIGITS and (attainable[worst] >= 1 or times > _FAR_OUTSIDE)
         return at(worst, Verdict.WRONG if gross else Verdict.INACCURATE, times)
-    informative = attainable >= 1
     if informative.any():
         worst = np.where(informative, digits, np.inf).argmin()
         return at(worst, Verdict.OK, float(np.fmax.reduce(excess, initial=0.0)))

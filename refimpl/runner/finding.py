@@ -29,6 +29,7 @@ class Finding:
     case: Case  # shrunk; its id is that of the case it came from
     quantities: tuple[str, ...] = ()  # all that the fault breaks
     families: dict[str, int] = field(default_factory=dict)  # how many cases fail in each
+    verdicts: dict[str, int] = field(default_factory=dict)  # how many cases fail in each way
     cause: str | None = None
     cause_id: str | None = None
     section: str | None = None  # of `refimpl proofs`
@@ -113,6 +114,7 @@ class Finding:
 
 _PLAIN_FIELDS = (
     "families",
+    "verdicts",
     "cause",
     "cause_id",
     "section",
@@ -126,8 +128,6 @@ _PLAIN_FIELDS = (
 
 def finding_of(group: Group, *, shrinking: bool, known: str | None = None) -> Finding:
     trial, cause = _clearest(group), group.cause
-    if cause and not cause.explains(trial.evidence(group.quantity)):
-        cause = None
     if shrinking:
         attempts = _ATTEMPTS.get(group.manner, _GATING_ATTEMPTS if group.gates else _NOTE_ATTEMPTS)
         trial = shrink(trial, group.quantity, cause, attempts)
@@ -140,6 +140,7 @@ def finding_of(group: Group, *, shrinking: bool, known: str | None = None) -> Fi
         case=trial.case,
         quantities=tuple(name for name in QUANTITIES if name in group.all_quantities),
         families=dict(Counter(member.case.family for member in group.all_trials)),
+        verdicts=dict(Counter(verdict.value for verdict in group.verdicts)),
         cause=cause.sentence if cause else None,
         cause_id=cause.id if cause else None,
         section=cause.section if cause else None,
@@ -152,15 +153,21 @@ def finding_of(group: Group, *, shrinking: bool, known: str | None = None) -> Fi
 
 
 def _clearest(group: Group) -> Trial:
-    """The worst failure that bears the cause out; of equally bad ones, the one likely to shrink furthest."""
+    """The worst failure that bears the cause out; of equally bad ones, the plainest and smallest."""
 
     def rank(trial: Trial) -> tuple[float, ...]:
         judged = trial.judgements[group.quantity]
-        return -judged.verdict.severity, -min(judged.digits_lost // 2, 3), trial.case.k, trial.case.n
+        case = trial.case
+        unusual = (not case.intercept) + (case.weights is not None) + (case.dtype != "float64")
+        digits = (
+            min(int(judged.digits or 0), 1) if judged.verdict is not Verdict.INACCURATE else -judged.digits_lost // 2
+        )
+        return -judged.verdict.severity, unusual, digits, (judged.attainable or 0) < 3, case.k, case.n
 
-    ranked = sorted(group.trials, key=rank)
     cause = group.cause
-    return next((trial for trial in ranked if not cause or cause.explains(trial.evidence(group.quantity))), ranked[0])
+    ranked = sorted(group.trials, key=rank)
+    fitting = (trial for trial in ranked if not cause or cause.explains(trial.evidence(group.quantity)) is not False)
+    return next(fitting, ranked[0])
 
 
 def describe(case: Case, quantity: str | None) -> str:

@@ -1,6 +1,5 @@
 """Failures gathered by their source, so that one bug reads as one finding."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -11,7 +10,7 @@ from refimpl.judge.evidence import Cause
 from refimpl.judge.lineage import ancestors, hidden_sources
 from refimpl.judge.verdict import Verdict
 from refimpl.runner.trial import Trial
-from refimpl.suite.case import TIERS, Tier
+from refimpl.suite.case import GATING_TIERS, TIERS, Tier
 
 _SAMPLE = 12  # failures on which a cause is tested
 _SAME_FAMILIES = 0.5  # the share of a group's failures that must lie in another's families to be the same fault
@@ -32,8 +31,18 @@ class Group:
     joined: list["Group"] = field(default_factory=list)
 
     @property
+    def error_type(self) -> str:
+        return self.trials[0].judgements[self.quantity].error_type
+
+    @property
     def all_trials(self) -> list[Trial]:
         return list(dict.fromkeys(trial for group in (self, *self.joined) for trial in group.trials))
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        """One for each trial."""
+        groups = (*reversed(self.joined), self)
+        return list({trial: trial.judgements[it.quantity].verdict for it in groups for trial in it.trials}.values())
 
     @property
     def all_quantities(self) -> set[str]:
@@ -45,9 +54,9 @@ def group(failures: Iterable[tuple[Trial, Sequence[str]]], strict: bool) -> list
     groups = _by_source(failures, strict)
     suspects: dict[Cause, None] = {}
     for found in groups:
-        if found.manner in (Verdict.WRONG, Verdict.REFUSED):
+        if found.manner is Verdict.WRONG or (found.manner is Verdict.REFUSED and found.tier in GATING_TIERS):
             found.cause = diagnose([trial.evidence(found.quantity) for trial in _sample(found.trials)], suspects)
-            suspects |= {found.cause: None} if found.cause and found.cause.sharp else {}
+            suspects |= {found.cause: None} if found.cause else {}
     leaders: list[Group] = []
     for found in groups:
         leader = next((leader for leader in leaders if _same_fault(leader, found)), None)
@@ -57,17 +66,18 @@ def group(failures: Iterable[tuple[Trial, Sequence[str]]], strict: bool) -> list
 
 def _by_source(failures: Iterable[tuple[Trial, Sequence[str]]], strict: bool) -> list[Group]:
     """Those that gate come first, from the easiest tier, and the larger first."""
-    members: dict[tuple[str, Verdict, Tier, bool], list[tuple[Trial, Sequence[str]]]] = defaultdict(list)
+    groups: dict[tuple[object, ...], Group] = {}
     for trial, failed in failures:
         for source in trial.sources(failed):
-            verdict = trial.judgements[source].verdict
-            manner = Verdict.WRONG if verdict.wrong_number else verdict
-            members[source, manner, trial.case.tier, trial.gates(source, strict)].append((trial, failed))
-    groups = []
-    for key, found in members.items():
-        followers = {name for _, failed in found for name in failed if key[0] in ancestors(name)}
-        groups.append(Group(*key, [trial for trial, _ in found], {key[0], *followers}))
-    return sorted(groups, key=lambda found: (not found.gates, TIERS.index(found.tier), -len(found.trials)))
+            judged, case, gates = trial.judgements[source], trial.case, trial.gates(source, strict)
+            manner = Verdict.WRONG if judged.verdict.wrong_number else judged.verdict
+            # Each degenerate or extreme family is a situation of its own.
+            situation = case.family if manner is Verdict.WRONG and case.tier not in GATING_TIERS else None
+            key = source, manner, case.tier, gates, situation, judged.error_type if gates else None
+            found = groups.setdefault(key, Group(source, manner, case.tier, gates))
+            found.trials.append(trial)
+            found.quantities.update(name for name in failed if name == source or source in ancestors(name))
+    return sorted(groups.values(), key=lambda found: (not found.gates, TIERS.index(found.tier), -len(found.trials)))
 
 
 def _sample(trials: list[Trial]) -> list[Trial]:
@@ -79,13 +89,21 @@ def _sample(trials: list[Trial]) -> list[Trial]:
 def _same_fault(leader: Group, other: Group) -> bool:
     if leader.manner is not other.manner:
         # Where a wrong number is a square, it may turn negative, and its root NaN.
-        return not other.gates and other.manner is Verdict.REFUSED and _follows(leader, other) and not other.cause
+        return leader.manner is Verdict.WRONG and other.manner is Verdict.REFUSED and _follows(leader, other)
     if leader.manner not in (Verdict.WRONG, Verdict.REFUSED):
         return leader.quantity == other.quantity
+    if leader.manner is Verdict.REFUSED:
+        if not leader.gates:  # fair refusals make one note on practical data, and one on the rest
+            return (leader.tier in GATING_TIERS) == (other.tier in GATING_TIERS)
+        if leader.error_type != other.error_type:
+            return False
     if leader.cause and other.cause and (leader.cause.id == other.cause.id or other.cause.sharp):
         return leader.cause.id == other.cause.id
     if other.cause and other.cause.sharp:
         return False
+    signs = {found.cause.id if found.cause else None for found in (leader, other)}
+    if signs == {"unscaled-cut-off", "depends-on-units"} and other.quantity in leader.all_quantities:
+        return True  # the second is the milder sign of the first
     return _follows(leader, other) or (other.cause is None and _share_a_hidden_source(leader, other))
 
 

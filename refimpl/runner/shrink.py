@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from refimpl.errors import InputError
+from refimpl.judge.comparable import design
 from refimpl.judge.evidence import Cause
 from refimpl.judge.tiers import tier_of
 from refimpl.judge.tolerance import Reference
@@ -24,7 +25,8 @@ _READABLE_ROWS = 40
 def shrink(trial: Trial, quantity: str, cause: Cause | None, attempts: int) -> Trial:
     """The trial of a simpler case of the same tier, with the same verdict on this quantity, for the same cause."""
     shrinker = _Shrinker(trial, quantity, cause, attempts)
-    shrinker.run()
+    with np.errstate(all="ignore"):  # a candidate that overflows is simply turned down
+        shrinker.run()
     return shrinker.best
 
 
@@ -35,6 +37,7 @@ class _Shrinker:
         self._failure = trial.judgements[quantity]
         self._cause = cause
         self._attempts = float(attempts)
+        self._has_spare_rows = trial.reference.fit.n > trial.case.p
         # Shedding rows may leave a practical case as mild as a textbook one.
         self._tiers = {trial.case.tier, tier_of(trial.reference)}
         self._tiers |= {"textbook"} if "practical" in self._tiers else set()
@@ -59,12 +62,8 @@ class _Shrinker:
             self._first(_rounded(self._case, digits) for digits in _DIGITS[:3])
 
     def _shed_rows(self) -> None:
-        case, draw = self._case, Draw("rows")
-        for count in range(min(case.p + 1, case.n - 1), min(case.p + 5, case.n)):
-            picks = (np.arange(count), np.arange(-count, 0), np.linspace(0, case.n - 1, count).astype(int))
-            if count and self._first(case.take(rows) for rows in (*picks, np.argsort(draw.uniform(case.n))[:count])):
-                break
-        else:
+        case = self._case
+        if not self._first(_few_rows(case)) and not self._first(_closer_fits(case, self.best.reference.fit.coef)):
             self._bisect_rows()
         self._shed_single_rows()
 
@@ -78,27 +77,30 @@ class _Shrinker:
 
     def _shed_single_rows(self) -> None:
         for row in reversed(range(self._case.n if self._case.n <= _READABLE_ROWS else 0)):
-            if self._case.n > (1 if self._case.tier == "degenerate" else self._case.p + 1):
+            if self._case.n > (self._case.p + 1 if self._has_spare_rows else 1):
                 self._first([self._case.take(np.arange(self._case.n) != row)])
 
     def _shorten_numbers(self) -> None:
         case, coef = self._case, self.best.reference.fit.coef
         for digits in _DIGITS:
-            if self._first([_rounded(case, digits), *_refitted(case, coef, digits)]):
+            if self._first(self._shorter([_rounded(case, digits), *_refitted(case, coef, digits)])):
                 break
+        self._first(self._shorter(_rounded(replace(self._case, y=self._case.y - self._case.y[0]), d) for d in (1, 2)))
         for column in range(case.k + 1):
-            self._first(_rounded(self._case, digits, only=column) for digits in _DIGITS)
+            self._first(self._shorter(_rounded(self._case, digits, only=column) for digits in _DIGITS))
+
+    def _shorter(self, candidates: Iterable[Case]) -> Iterator[Case]:
+        return (candidate for candidate in candidates if _length(candidate) < _length(self._case))
 
     def _first(self, candidates: Iterable[Case]) -> bool:
         """Keep the first candidate that still fails."""
         for candidate in candidates:
             if self._attempts <= 0:
                 return False
-            if candidate.to_json() != self._case.to_json() if candidate.n <= _READABLE_ROWS else True:
-                self._attempts -= 1 + candidate.x.size / _CELLS_PER_ATTEMPT
-                if trial := self._failing(candidate):
-                    self.best = trial
-                    return True
+            self._attempts -= 1 + candidate.x.size / _CELLS_PER_ATTEMPT
+            if trial := self._failing(candidate):
+                self.best = trial
+                return True
         return False
 
     def _failing(self, case: Case) -> Trial | None:
@@ -117,12 +119,22 @@ class _Shrinker:
             and math.isnan(judged.exact) == math.isnan(self._failure.exact)
             and judged.excess >= min(self._failure.excess / 2, _CLEAR_MISS)
             and (judged.attainable or 0) >= min(self._failure.attainable or 0, 2)
-            and judged.message.partition(":")[0] == self._failure.message.partition(":")[0]  # the type of an error
+            and (judged.digits or 0) < int(self._failure.digits or 0) + 1
+            and judged.error_type == self._failure.error_type
         )
-        return trial if same_way and (not self._cause or self._cause.explains(trial.evidence(self._quantity))) else None
+        if same_way and self._cause:
+            same_way = self._cause.explains(trial.evidence(self._quantity)) is not False
+        return trial if same_way else None
 
     def _in_tier(self, reference: Reference) -> bool:
-        return tier_of(reference) in self._tiers
+        """Too few rows would be a degeneracy of their own."""
+        return tier_of(reference) in self._tiers and (reference.fit.n > reference.case.p) == self._has_spare_rows
+
+
+def _length(case: Case) -> int:
+    """The significant digits of all its numbers."""
+    numbers = np.concatenate([case.x.ravel(), case.y])
+    return sum(len(np.format_float_scientific(number, trim="-")) for number in numbers)
 
 
 def _plainer_models(case: Case) -> Iterator[Case]:
@@ -136,6 +148,27 @@ def _fewer_predictors(case: Case) -> Iterator[Case]:
         yield from (case.select(half) for half in np.array_split(columns, 2))
     if case.k > 1:
         yield from (case.select(columns != column) for column in columns[::-1][:6])
+
+
+def _few_rows(case: Case) -> Iterator[Case]:
+    shuffled = np.argsort(Draw("rows").uniform(case.n))
+    for count in range(max(min(case.p + 1, case.n - 1), 1), min(case.p + 5, case.n)):
+        picks = np.arange(count), np.arange(-count, 0), np.linspace(0, case.n - 1, count).astype(int), shuffled[:count]
+        yield from map(case.take, picks)
+
+
+def _closer_fits(case: Case, coef: Floats) -> Iterator[Case]:
+    """A few rows reach as far into the tails as many do, if they lie closer to the line."""
+    for count in (case.p + 4, case.p + 6):
+        if _can_refit(case, coef) and count < case.n:
+            few = case.take(np.linspace(0, case.n - 1, count).astype(int))
+            fitted = design(few) @ coef
+            residuals = (few.y - fitted) * np.linalg.norm(fitted) / np.linalg.norm(few.y - fitted)
+            yield from (replace(few, y=fitted + residuals * noise) for noise in (1e-2, 1e-3, 2e-4))
+
+
+def _can_refit(case: Case, coef: Floats) -> bool:
+    return case.dtype == "float64" and bool(case.complete.all() and np.isfinite(coef).all())
 
 
 def _fewer_points(case: Case) -> Iterator[Case]:
@@ -160,11 +193,9 @@ def _rounded(case: Case, digits: int, only: int | None = None) -> Case:
 
 def _refitted(case: Case, coef: Floats, digits: int) -> Iterator[Case]:
     """With short predictors, coefficients and residuals, for a close fit that rounding y itself would spoil."""
-    if case.dtype == "float64" and np.isfinite(coef).all() and case.complete.all():
-        short = _rounded(case, digits)
-        ones = np.ones((case.n, int(case.intercept)))
-        residuals = case.y - np.hstack([ones, case.x]) @ coef
-        y = np.hstack([ones, short.x]) @ _significant(coef, digits) + _round(residuals, 1, residuals)
+    if _can_refit(case, coef):
+        short, residuals = _rounded(case, digits), case.y - design(case) @ coef
+        y = design(short) @ _significant(coef, digits) + _round(residuals, 1, residuals)
         yield replace(short, y=_round(y, 1, residuals))
 
 

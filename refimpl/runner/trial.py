@@ -8,7 +8,7 @@ from refimpl.errors import InputError
 from refimpl.judge.comparable import must_refuse
 from refimpl.judge.evidence import Evidence
 from refimpl.judge.lineage import ancestors
-from refimpl.judge.tiers import for_precision
+from refimpl.judge.tiers import for_precision, must_answer
 from refimpl.judge.tolerance import Reference
 from refimpl.judge.verdict import Judgement, Verdict, judge
 from refimpl.runner.subjects import Reply, Subject
@@ -40,7 +40,7 @@ class Trial:
     def gates(self, quantity: str, strict: bool) -> bool:
         """Whether this failure fails the check. A visible refusal is a fair answer to any but a textbook case."""
         if self.judgements[quantity].verdict is Verdict.REFUSED:
-            return self.case.tier == "textbook"
+            return self.case.tier == "textbook" and (quantity != WHOLE_REPLY or must_answer(self.reference))
         return strict or self.case.tier in GATING_TIERS
 
     def sources(self, among: Collection[str]) -> list[str]:

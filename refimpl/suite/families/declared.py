@@ -32,7 +32,7 @@ def weights(draw: Draw) -> Labelled:
     yield "shares", replace(draw.problem(5), weights=np.array([0.5, 0.125, 0.25, 0.0625, 0.0625]))
 
 
-@family("textbook/zero-weights")
+@family("practical/zero-weights")
 def zero_weights(draw: Draw) -> Labelled:
     """Rows of weight 0 that are counted in the degrees of freedom, or that lose their fitted value."""
     for label, case in _shapes(draw):

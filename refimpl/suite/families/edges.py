@@ -64,7 +64,8 @@ def few_rows(draw: Draw) -> Labelled:
     yield "two-points", table([1, 4], [2, 9])
     for n, k in ((1, 1), (2, 1), (3, 2), (5, 4), (2, 2), (3, 5)):
         yield f"n{n}-k{k}", table(draw.integers(64, n, k) / 8, draw.bell(n))
-    yield "n1-origin", draw.problem(1, intercept=False)
+    for n in (1, 2):
+        yield f"n{n}-origin", draw.problem(n, intercept=False)
 
 
 @family("degenerate/perfect")

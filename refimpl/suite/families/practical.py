@@ -155,6 +155,9 @@ def faint(draw: Draw) -> Labelled:
         if exponent % 4 == 1:
             other = np.tile(draw.bell(6), 2)
             yield f"1e-{exponent}-k2", table(np.column_stack([other, x]), y + other + ten(-exponent) * x)
+    for n, unit in product((5, 21), (1, 0.01)):
+        steps = np.arange(n) - n // 2
+        yield f"zero-n{n}-unit{unit}", table(steps, unit * steps * steps)
 
 
 @family("practical/rows")

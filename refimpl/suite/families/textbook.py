@@ -28,7 +28,7 @@ def several(draw: Draw) -> Labelled:
 @family("textbook/origin")
 def origin(draw: Draw) -> Labelled:
     """An intercept that is fitted, counted or centred away although the model has none."""
-    for n in (2, 3, 4, 5, 8, 13, 32, 75):
+    for n in (3, 4, 5, 6, 8, 13, 32, 75):
         yield f"n{n}", draw.problem(n, intercept=False)
     for k, df in product((2, 3, 5), (1, 6, 40)):
         yield f"k{k}-df{df}", draw.problem(k + df, k, intercept=False)
@@ -39,12 +39,11 @@ def origin(draw: Draw) -> Labelled:
 
 @family("textbook/signal")
 def signal(draw: Draw) -> Labelled:
-    """Clamps and shortcuts at either end: p near 1, a negative adjusted R², a slope of 0, steep and flat lines."""
+    """Clamps and shortcuts at either end: p near 1, a negative adjusted R², steep and flat lines."""
     for (n, k), strength in product(((6, 1), (45, 1), (14, 3)), (0, 0.05, 10, 100)):
         yield f"n{n}-k{k}-signal{strength}", draw.problem(n, k, signal=strength)
     for n in (5, 21):
         x = np.arange(n) - n // 2
-        yield f"n{n}-zero-slope", table(x, x * x)
         yield f"n{n}-almost-zero-slope", table(x, x * x - x / 1000)
     for name, sign, unit in (
         ("flat-up", 1, 0.01),
