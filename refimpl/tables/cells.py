@@ -1,4 +1,4 @@
-"""From cells of text to numbers, dates, truth values and labels. Arrow's parser rounds correctly; nothing is guessed."""
+"""From cells of text to numbers, dates, truth values and labels. Arrow's parser rounds to the nearest double."""
 
 import re
 import shlex
@@ -20,7 +20,7 @@ from refimpl.tables.table import Values
 
 MISSING = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N")
 MISSING_NUMBER = ("na", "N.A.", "n.a.", "None", ".", "..", "...", "?", *("*" * count for count in range(1, 13)))
-CELLS_SAMPLED = 5000
+CELLS_SAMPLED = 2000
 MAX_CELL_LENGTH = 1000  # of a number that is taken as written
 ISO_DATE = r"\d{4}-\d\d-\d\d"
 OTHER_DATE = r"\d{1,4}([-/. ])(\d\d?|[A-Za-z]{3,9})\1(\d{4}|\d\d?)([ T]\d.*)?"
@@ -60,7 +60,7 @@ class Conversion:
         return self._converters[name](cells, name)
 
     def _sample(self, cells: Cells) -> Counter[str]:
-        present = self._present(cells.drop_null(), MISSING_NUMBER).drop_null()
+        present = self._present(cells, MISSING_NUMBER).drop_null()
         return Counter(present[:CELLS_SAMPLED].to_pylist())
 
     def _kind(self, sample: Counter[str], lenient: bool) -> Converter:
@@ -213,7 +213,7 @@ def _decimal_mark(samples: Mapping[str, Counter[str]], thousands: str | None, de
 def _stray_cause(cell: str, name: str) -> str:
     for mark in ".,":
         if _could_be_thousands(cell, mark):
-            return f"is ambiguous: read it as a whole number with --thousands {mark} or as a fraction with --decimal-mark {mark}"
+            return f"is ambiguous: a whole number with --thousands {mark} or a fraction with --decimal-mark {mark}"
     if grouped := re.fullmatch(r"[+−-]?[1-9]\d?\d?([.,'’\s])(\d\d\d?\1)*\d\d\d([.,]\d*)?", cell):
         separator = " " if grouped[1].isspace() else grouped[1].replace("’", "'")
         return f"has its digits in groups: read it with --thousands {shlex.quote(separator)}"

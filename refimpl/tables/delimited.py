@@ -5,7 +5,6 @@ import io
 import math
 import os
 import re
-import shlex
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -18,6 +17,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from refimpl.errors import InputError
+from refimpl.tables.buffers import read_ahead
 from refimpl.tables.cells import MISSING, CellError, Conversion
 from refimpl.tables.factors import NUMBER
 from refimpl.tables.header import Header, is_filler, split
@@ -29,7 +29,8 @@ END_BYTES = 1 << 18  # how much of each end of the file is looked at in Python
 TOTAL = re.compile(
     r"(grand )?(totals?|totale|totalt|totaal|sum|summe|summa|gesamt|mean|average|итого|合计|合計)\W*", re.I
 )
-FEWEST_ROWS_SUMMED = 5
+ROWS_SUMMED = range(6, 1000)  # in a shorter table a sum may be chance
+LONGEST_FOOTER = 50
 
 
 def first_lines(path: Path, skip: int | None) -> list[str]:
@@ -58,7 +59,7 @@ class Delimited:
         with self._naming_the_line():
             self._check_quotes()
             self._check_for_totals(columns)
-            blocks = self._blocks(columns)
+            blocks = read_ahead(self._blocks(columns))
             first = next(blocks)
             conversion = Conversion(first, labelled, factors, self._reading, self._header.delimiter)
             for block in chain([first], blocks):
@@ -87,7 +88,7 @@ class Delimited:
                 yield {name: filled[field] for name, field in chosen.items()}
 
     def _odd_row(self, row: Any) -> str:
-        return "skip" if is_filler(row.text.split(self._header.delimiter)) else "error"
+        return "skip" if all(map(is_filler, split([row.text], self._header.delimiter))) else "error"
 
     def _last_lines(self) -> tuple[list[str], int]:
         """The last lines of data, and the offset at which they end."""
@@ -124,7 +125,7 @@ class Delimited:
         """A row of totals would pass for an observation, and a very influential one."""
         if self._reading.footer is not None:
             return
-        rows = [row for row in split(self._tail, self._header.delimiter) if not is_filler(row)]
+        rows = [row for row in split(self._tail[-ROWS_SUMMED.stop :], self._header.delimiter) if not is_filler(row)]
         uses = Counter(cell for row in rows for cell in set(row[:3]))
         for count in (3, 2, 1)[-len(rows) :]:
             labels = [cell for cell in rows[-count][:3] if TOTAL.fullmatch(cell.strip()) and uses[cell] == 1]
@@ -152,9 +153,18 @@ class Delimited:
         for line, row in self._numbered_rows():
             if len(row) != width and not is_filler(row):
                 text = self._header.delimiter.join(row)[:60]
-                hint = f"see --skip, --footer and --delimiter, which is now {shlex.quote(self._header.delimiter)!s}"
-                return f"{self._place(line)}: {len(row)} fields where the header has {width}, in {text!r} ({hint})"
+                fields = "1 field" if len(row) == 1 else f"{len(row)} fields"
+                return (
+                    f"{self._place(line)}: {fields} where the header has {width}, in {text!r}{self._footer_hint(row)}"
+                )
         return None
+
+    def _footer_hint(self, row: list[str]) -> str:
+        last = [each for each in split(self._tail, self._header.delimiter) if "".join(each).strip()][-LONGEST_FOOTER:]
+        if row not in last or any(len(below) == len(self._header.names) for below in last[last.index(row) :]):
+            return ""
+        count = len(last) - last.index(row) + (self._reading.footer or 0)
+        return f": leave out the lines below the data with --footer {count}"
 
     def _numbered_rows(self) -> Iterator[tuple[int, list[str]]]:
         with self._path.open("rb") as file, io.TextIOWrapper(file, "utf-8-sig", newline="") as text:
@@ -190,4 +200,4 @@ def _sums_the_others(rows: list[list[str]], positions: list[int]) -> bool:
         if re.fullmatch(NUMBER, cells[-1]):
             *others, last = (float(cell) for cell in cells if re.fullmatch(NUMBER, cell))
             sums.append(math.isclose(sum(others), last, rel_tol=1e-6) and last > max(others, default=last))
-    return len(rows) > FEWEST_ROWS_SUMMED and len(sums) > 1 and all(sums)
+    return len(rows) in ROWS_SUMMED and len(sums) > 1 and all(sums)

@@ -2,6 +2,7 @@
 
 import math
 import operator
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
@@ -13,11 +14,13 @@ import numpy as np
 from refimpl.errors import InputError
 from refimpl.exact.columns import Column, ones
 from refimpl.exact.number import Mask
+from refimpl.model.fit import Fit
 from refimpl.model.layout import INTERCEPT, Layout, check_size
 from refimpl.model.sample import Sample
+from refimpl.model.totals import Totals
 from refimpl.tables import polynomials
 from refimpl.tables.expressions import Expression, names_in
-from refimpl.tables.factors import Census, Factor
+from refimpl.tables.factors import NUMBER, Census, Factor
 from refimpl.tables.frames import new_rows
 from refimpl.tables.model import Model, Variables, missing_in
 from refimpl.tables.table import Part, as_factor, row_count, rows_of
@@ -101,6 +104,12 @@ class Design:
         """The names that new data must have."""
         return [name for name in names_in(*self.model.used) if name in self.model.columns]
 
+    @property
+    def labelled(self) -> list[str]:
+        """Those of the inputs whose levels are not all numbers or truth values."""
+        plain = re.compile(f"{NUMBER}|TRUE|FALSE")
+        return names_in(*(v for v, levels in self.levels.items() if not all(map(plain.fullmatch, levels))))
+
     def encode(self, new: Any) -> list[Column]:
         """A column of ones and the predictors, for new data."""
         part = new_rows(new, self.inputs)
@@ -117,6 +126,14 @@ class Design:
         coded = {coding: coding.columns(values[coding.variable]) for coding in set().union(*self.terms)}
         products = (reduce(operator.mul, each) for term in self.terms for each in _crossed([coded[c] for c in term]))
         return [Column.of(column, name) for column, name in zip(products, self.names, strict=True)]
+
+
+class FormulaFit(Fit):
+    """A fit that knows the design that it came from."""
+
+    def __init__(self, design: Design, data: Sample | Totals) -> None:
+        super().__init__(design.layout(), data)
+        self.design = design
 
 
 def _codings(

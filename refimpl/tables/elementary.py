@@ -3,16 +3,18 @@
 Extended precision decides nearly all values. Those that lie too near a tie for it go to Arb.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from flint import arb, ctx
 
 from refimpl.exact.number import Floats
-from refimpl.exact.rounding import double_of_rational
+from refimpl.exact.parallel import blocks, share
 
-TRUSTED_ULPS = 8  # of the C library's long double functions, which document errors of up to 3
+SLACK = 6 * np.finfo(np.longdouble).eps  # the C library is trusted to 5 ulps of a long double, or 0.003 of a double
+BLOCK_ROWS = 1 << 14
 PRECISIONS = (96, 512, 4096)
 
 FUNCTIONS: dict[str, tuple[Callable[..., Any], Callable[..., arb]]] = {
@@ -43,24 +45,23 @@ def power(base: Floats, exponent: Floats) -> Floats:
 
 
 def _rounded(quick: Callable[..., Any], enclose: Callable[..., arb], *arguments: Floats) -> Floats:
-    with np.errstate(all="ignore"):
-        estimates = quick(*(argument.astype(np.longdouble) for argument in arguments))
-        slack = TRUSTED_ULPS * np.finfo(np.longdouble).eps
-        values: Floats = (estimates * (1 - slack)).astype(np.float64)
-        doubtful = (values != (estimates * (1 + slack)).astype(np.float64)) & ~np.isnan(values)
+    low, high = np.empty((2, len(arguments[0])))
+
+    def estimate(run: Sequence[slice]) -> None:
+        with np.errstate(all="ignore"):
+            for block in run:
+                estimates = quick(*(argument[block].astype(np.longdouble) for argument in arguments))
+                low[block], high[block] = estimates * (1 - SLACK), estimates * (1 + SLACK)
+
+    share(estimate, blocks(len(low), BLOCK_ROWS))
     for argument in arguments:
-        values[np.isnan(argument)] = np.nan  # C has 1 to the power of NaN be 1
-        doubtful &= np.isfinite(argument)
-    rows = np.flatnonzero(doubtful)
-    values[rows] = [_by_arb(enclose, *point) for point in zip(*(x[rows].tolist() for x in arguments), strict=True)]
-    return values
-
-
-def _by_arb(enclose: Callable[..., arb], *point: float) -> float:
+        low[np.isnan(argument)] = np.nan  # C has 1 to the power of NaN be 1
+    rows = np.flatnonzero((low != high) & ~np.isnan(low))
     for precision in PRECISIONS:
-        with ctx.workprec(precision):
-            ball = enclose(*map(arb, point))
-            low, high = float(ball.lower()), float(ball.upper())
-        if low == high:
-            return low
-    return double_of_rational((arb(low).fmpq() + arb(high).fmpq()) / 2)  # a power can be an exact tie
+        if len(rows):
+            with ctx.workprec(precision):
+                balls = list(map(enclose, *(map(arb, argument[rows].tolist()) for argument in arguments)))
+                low[rows], high[rows] = ([float(end(ball)) for ball in balls] for end in (arb.lower, arb.upper))
+            rows = rows[low[rows] < high[rows]]
+    low[rows] = [float((Fraction(low[row]) + Fraction(high[row])) / 2) for row in rows]  # a power can be an exact tie
+    return low.copy()

@@ -79,16 +79,19 @@ class Census:
     counts: Counter[str]
     listings: frozenset[tuple[str, ...]]
     styles: frozenset[Style]
+    has_reference: bool  # be it only in incomplete rows
 
     @classmethod
     def of(cls, name: str, factor: Factor) -> Self:
         counts = np.bincount(factor.codes.astype(np.intp) + 1, minlength=len(factor.labels) + 1)[1:]
         used = Counter({factor.labels[code]: int(counts[code]) for code in np.flatnonzero(counts)})
-        return cls(name, used, frozenset([factor.labels] if factor.style.listed else []), frozenset([factor.style]))
+        listings = frozenset([factor.labels] if factor.style.listed else [])
+        return cls(name, used, listings, frozenset([factor.style]), factor.style.reference in factor.labels)
 
     def __add__(self, other: Self) -> Self:
         listings, styles = self.listings | other.listings, self.styles | other.styles
-        return type(self)(self.name, self.counts + other.counts, listings, styles)
+        has_reference = self.has_reference or other.has_reference
+        return type(self)(self.name, self.counts + other.counts, listings, styles, has_reference)
 
     def __post_init__(self) -> None:
         if len(self.counts) > MAX_COEFFICIENTS:
@@ -111,7 +114,7 @@ class Census:
         self._check()
         levels = [label for label in self._order() if label in self.counts]
         if self.style.reference is not None:
-            if self.style.reference not in levels:
+            if not self.has_reference:
                 raise InputError(f"{self.name}: no row has the level {self.style.reference!r}")
             levels.sort(key=lambda label: label != self.style.reference)
         return tuple(levels)

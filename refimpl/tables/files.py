@@ -38,9 +38,8 @@ def open_file(path: str | os.PathLike[str], wanted: Collection[str], reading: Re
         try:
             yield _Opener(source, wanted, reading, Path(folder)).open(path)
         except UnicodeError:
-            raise InputError(
-                f"{source} is not {reading.encoding} text: name its encoding, as in --encoding cp1252 or --encoding utf-16"
-            ) from None
+            hint = "name its encoding, as in --encoding cp1252 or --encoding utf-16"
+            raise InputError(f"{source} is not {reading.encoding} text: {hint}") from None
         except (pa.ArrowException, csv.Error) as error:
             raise InputError(f"cannot read {source}: {str(error).splitlines()[0][:200]}") from None
 
@@ -103,7 +102,8 @@ class _Opener:
         lines = first_lines(path, self._reading.skip)
         header = find_header(lines, self._wanted, self._reading)
         if header is None:
-            raise InputError(f"{self._source} is empty" + (" below the skipped lines" if self._reading.skip else ""))
+            blank = not "".join(lines).strip()
+            raise InputError(f"{self._source} is empty" if blank else f"cannot read a header in {self._source}")
         # Arrow knows neither runs of spaces nor a space before an opening quote.
         if header.delimiter == ALIGNED or any(f'{header.delimiter} "' in line for line in lines):
             delimiter = "\t" if header.delimiter == ALIGNED else header.delimiter

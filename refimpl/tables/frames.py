@@ -73,6 +73,8 @@ def library_of(value: Any) -> str:
 
 def values_of(column: Any, name: str) -> Values:
     """One column of any library, as numbers or as a factor."""
+    if isinstance(column, Factor):
+        return column
     if isinstance(column, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
         return _from_pandas(column, name)
     if library_of(column) == "polars":

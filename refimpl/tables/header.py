@@ -39,7 +39,7 @@ def split(lines: Iterable[str], delimiter: str, *, strict: bool = False) -> Iter
 
 def is_filler(fields: Sequence[str]) -> bool:
     """An empty row or a comment."""
-    return not "".join(fields).strip() or (fields[0].startswith("#") and not re.match(r"#[A-Z\d]", fields[0]))
+    return not "".join(fields).strip() or bool(re.match(r"#+(\s|$)", fields[0]))
 
 
 def find_header(lines: Sequence[str], wanted: Collection[str], reading: Reading) -> Header | None:

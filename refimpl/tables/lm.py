@@ -5,26 +5,30 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import chain
+from tempfile import TemporaryFile
 from typing import Any
 
 from refimpl.errors import InputError, require
 from refimpl.model.fit import Fit
-from refimpl.tables.design import Design
+from refimpl.tables.buffers import Spool, read_ahead
+from refimpl.tables.design import Design, FormulaFit
 from refimpl.tables.expressions import Expression, Name, names_in
 from refimpl.tables.frames import Frame, is_frame, library_of, values_of
-from refimpl.tables.model import Model
-from refimpl.tables.passes import DaskPasses, LocalPasses, part_of, read_ahead
+from refimpl.tables.model import Model, Variables
+from refimpl.tables.passes import DaskPasses, LocalPasses, part_of
 from refimpl.tables.reading import Reading
 from refimpl.tables.streaming import fit_by_passes
 from refimpl.tables.syntax import parse
-from refimpl.tables.table import Part, Table, check_lengths, joined, loosely
+from refimpl.tables.table import Part, Table, check_lengths, is_empty, joined, loosely, row_count
 from refimpl.tables.terms import DOT, sides
 from refimpl.tables.transforms import CONSTANTS
 
 FilePath = str | os.PathLike[str]
 GIVEN_WEIGHTS = "(weights)"
-CELLS_HELD_IN_MEMORY = 1 << 24
+CELLS_HELD_IN_MEMORY = 1 << 24  # a file with more in the model's columns is streamed
+MAX_CELLS_IN_MEMORY = 2_000_000_000
 
 
 def lm(formula: str, data: Any, weights: Any = None, **reading: Any) -> Fit:
@@ -44,7 +48,7 @@ def lm(formula: str, data: Any, weights: Any = None, **reading: Any) -> Fit:
         model = replace(model, weights=Name(name), columns={**model.columns, name: GIVEN_WEIGHTS})
         part[GIVEN_WEIGHTS] = values_of(weights, "weights")
         check_lengths(part)
-    return _in_memory(model, part)
+    return _in_memory(*_designed(model, part))
 
 
 def lm_stream(
@@ -62,7 +66,7 @@ def lm_stream(
     """
     options, weights = Reading(**reading), _weights_by_name(weights)
     if isinstance(chunks, str | os.PathLike):
-        return fit_file(formula, chunks, weights, options, stream=True, progress=progress)
+        return fit_file(formula, chunks, weights, options, stream=True, progress=progress)[0]
     if is_frame(chunks) or not (callable(chunks) or isinstance(chunks, Iterable)):
         raise InputError("chunks must be a path, several frames or a function that returns them; one frame goes to lm")
     afresh = chunks if callable(chunks) else lambda: chunks
@@ -79,19 +83,21 @@ def lm_stream(
 
 def fit_file(
     formula: str, path: FilePath, weights: str | None, reading: Reading, *, stream: bool | None, progress: bool
-) -> Fit:
-    """If `stream` is None, a large file is streamed and a small one is not."""
+) -> tuple[FormulaFit, Part]:
+    """The fit, and the columns that were read unless they were streamed. A large file is, if `stream` is None."""
     with ExitStack() as open_file:
         model, table = open_file.enter_context(opened(formula, path, weights, reading))
         if not (stream or (stream is None and (table.rows or 0) * len(model.wanted) > CELLS_HELD_IN_MEMORY)):
-            return _in_memory(model, _whole(model, table))
+            part = _whole(model, table)
+            design, variables = _designed(model, part)
+            if stream is False or row_count(part) * len(design.names) <= 4 * CELLS_HELD_IN_MEMORY:
+                return _in_memory(design, variables), part
 
-        def read() -> Iterator[Part]:
-            return read_ahead(table.parts(model.wanted, model.labelled))
-
-        fit = fit_by_passes(model, LocalPasses(read, table.rows, repeatable=True, progress=progress))
+        spool = Spool(partial(table.parts, model.wanted, model.labelled), open_file.enter_context(TemporaryFile()))
+        passes = LocalPasses(lambda: read_ahead(spool()), table.rows, repeatable=True, progress=progress)
+        fit = fit_by_passes(model, passes)
         weakref.finalize(fit, open_file.pop_all().close)  # later passes still need what came through a pipe
-        return fit
+        return fit, {}
 
 
 @contextmanager
@@ -126,9 +132,20 @@ def _whole(model: Model, table: Table) -> Part:
     return joined(list(table.parts(model.wanted, model.labelled)))
 
 
-def _in_memory(model: Model, part: Part) -> Fit:
+def _designed(model: Model, part: Part) -> tuple[Design, Variables]:
+    for name, values in part.items():
+        if row_count(part) and is_empty(values[:1], name) and is_empty(values, name):
+            raise InputError(f"the column {name!r} is empty, so no row is complete")
     while model.awaited():
         model = model.knowing(model.awaited_moments(part))
     variables = model.variables(part)
-    design = Design(model, variables.censuses(model.used))
-    return Fit(design.layout(), design.sample(variables))
+    return Design(model, variables.censuses(model.used)), variables
+
+
+def _in_memory(design: Design, variables: Variables) -> FormulaFit:
+    if (cells := len(variables.response) * len(design.names)) > MAX_CELLS_IN_MEMORY:
+        raise InputError(
+            f"the model matrix has {cells:,} cells, past the limit of {MAX_CELLS_IN_MEMORY:,} in memory:"
+            " stream it, with --stream or refimpl.lm_stream(formula, [data])"
+        )
+    return FormulaFit(design, design.sample(variables))

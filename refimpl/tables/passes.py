@@ -2,11 +2,11 @@
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial, reduce
 from typing import Any, Protocol, TypeVar
 from uuid import uuid4
 
+import numpy as np
 from tqdm import tqdm
 
 from refimpl.errors import InputError
@@ -47,10 +47,10 @@ class LocalPasses:
     ) -> None:
         self._read, self._rows, self._progress = read, rows, progress
         self.repeatable = repeatable
-        self._passes = 0
+        self._checksum: int | None = None  # of the first pass
 
     def total(self, summarise: Callable[[Part], T], purpose: str) -> T:
-        if self._passes and not self.repeatable:
+        if self._checksum is not None and not self.repeatable:
             raise InputError(
                 "factors, poly(), scale(), mean(), sd() and residuals need the chunks more than once:"
                 " give a list of them, or a function that returns them afresh"
@@ -61,18 +61,19 @@ class LocalPasses:
         return total
 
     def _summaries(self, summarise: Callable[[Part], T], bar: Any) -> Iterator[T]:
-        rows = 0
+        rows = checksum = 0
         for part in self._read():
             yield summarise(part)
             rows += row_count(part)
+            checksum += _checksum(part)
             bar.update(row_count(part))
-        if self._passes and rows != self._rows:
-            raise InputError(f"the table had {self._rows:,} rows and now has {rows:,}: it changed between passes")
-        self._rows, self._passes = rows, self._passes + 1
+        if self._checksum is not None and (rows, checksum % 2**64) != (self._rows, self._checksum):
+            raise InputError("the table changed between passes")
+        self._rows, self._checksum = rows, checksum % 2**64
 
 
 class DaskPasses:
-    """The partitions of a Dask frame, summarised and added on its own scheduler, which redoes what a lost worker held."""
+    """A Dask frame's partitions, summarised and added on its own scheduler, which redoes what a lost worker held."""
 
     repeatable = True
 
@@ -91,18 +92,15 @@ class DaskPasses:
         return total
 
 
+def _checksum(part: Part) -> int:
+    """Of its numbers, whatever their order and however they are split."""
+    arrays = (values for values in part.values() if isinstance(values, np.ndarray) and values.dtype.kind in "iuf")
+    return sum(int(np.ma.filled(array.astype(float, copy=False), np.nan).view(np.uint64).sum()) for array in arrays)
+
+
 def _summarise_partition(summarise: Callable[[Part], T], columns: Sequence[str], partition: Any) -> T:
     return summarise(part_of(partition, columns))
 
 
 def _sum(*summaries: Any) -> Any:
     return reduce(added, summaries)
-
-
-def read_ahead(parts: Iterator[T]) -> Iterator[T]:
-    """The same items, each made in a second thread while the one before it is in use."""
-    with ThreadPoolExecutor(1) as reader:
-        coming = reader.submit(next, parts, None)
-        while (part := coming.result()) is not None:
-            coming = reader.submit(next, parts, None)
-            yield part

@@ -10,7 +10,6 @@ from functools import cmp_to_key, partial
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from refimpl.errors import InputError
@@ -78,9 +77,10 @@ class Residuals(Observed):
 
     def distinct(self, rows: Indices, repeats: Counts) -> tuple[Indices, Counts]:
         """One of each set of like rows, and the sum of their repeats."""
-        identity = pd.DataFrame(self._identity(rows).T)
-        sets = identity.groupby(list(identity), sort=False).ngroup().to_numpy()
-        return rows[np.unique(sets, return_index=True)[1]], np.bincount(sets, repeats).astype(np.int64)
+        identity = np.ascontiguousarray(self._identity(rows).T)
+        as_bytes = identity.view(f"V{identity.itemsize * identity.shape[1]}").ravel()
+        _, first, sets = np.unique(as_bytes, return_index=True, return_inverse=True)
+        return rows[first], np.bincount(sets, repeats).astype(np.int64)
 
     def ranked(self, rank: int, repeats: Counts) -> Exact:
         """The residual with `rank` smaller ones before it, if each row stands for so many."""

@@ -17,7 +17,7 @@ from refimpl.model import summary
 from refimpl.model.fit import Fit
 from refimpl.model.observed import Observed
 from refimpl.model.totals import Totals
-from refimpl.tables.design import Design
+from refimpl.tables.design import Design, FormulaFit
 from refimpl.tables.expressions import Expression
 from refimpl.tables.model import ARB_LOCK, Model
 from refimpl.tables.passes import Passes
@@ -29,7 +29,7 @@ FEW_ROWS = 10_000
 LISTED_RESIDUALS = 5  # with no more degrees of freedom than this, R's summary lists every residual
 
 
-def fit_by_passes(model: Model, passes: Passes) -> Fit:
+def fit_by_passes(model: Model, passes: Passes) -> FormulaFit:
     while model.awaited():
         model = model.knowing(passes.total(model.awaited_moments, "moments"))
     survey = passes.total(partial(_survey, model), "reading")
@@ -39,20 +39,20 @@ def fit_by_passes(model: Model, passes: Passes) -> Fit:
         totals = passes.total(partial(_totals, design), "fitting")
     fit = StreamedFit(design, totals, passes)
     if passes.repeatable and fit.df_resid <= LISTED_RESIDUALS and totals.rows + totals.dropped <= FEW_ROWS:
-        return Fit(fit.layout, design.sample(model.variables(joined(passes.total(_listed, "residuals")))))
+        return FormulaFit(design, design.sample(model.variables(joined(passes.total(_listed, "residuals")))))
     return fit
 
 
-class StreamedFit(Fit):
+class StreamedFit(FormulaFit):
     """It keeps no rows. The residuals' quartiles and a weighted likelihood take further passes when they are read."""
 
     def __init__(self, design: Design, totals: Totals, passes: Passes) -> None:
-        super().__init__(design.layout(), totals)
-        self._design, self._passes = design, passes
+        super().__init__(design, totals)
+        self._passes = passes
 
     @cached_property
     def observed(self) -> Observed:
-        return _ObservedByPasses(Fit(self.layout, self.totals), self._design, self._passes)
+        return _ObservedByPasses(Fit(self.layout, self.totals), self.design, self._passes)
 
     def summary(self, digits: int = 4) -> str:
         return summary.summary(self, digits, self.residual_quantiles.tolist() if self._passes.repeatable else None)

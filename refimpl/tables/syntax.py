@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Generator, Iterable, Iterator
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from formulaic.errors import FormulaicError
@@ -18,6 +19,7 @@ from refimpl.errors import InputError
 from refimpl.tables.expressions import Call, Expression, Logical, Name, Number, Operation, Text
 
 MAX_FORMULA_LENGTH = 100_000
+MAX_DEPTH = 100
 TOKEN = re.compile(
     r"""\s*(?:
       (?P<value>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?L?(?![\w.])|(?:TRUE|FALSE)(?![\w.])
@@ -55,9 +57,7 @@ def parse(text: str) -> Expression:
     try:
         return _expression(tokens_to_ast(_tokens(text), _ROperators()))
     except (FormulaicError, InputError) as error:
-        raise InputError(f"cannot read the formula {text[:200]!r}: {str(error).splitlines()[0]}") from None
-    except RecursionError:
-        raise InputError("the formula is nested too deeply") from None
+        raise InputError(f"cannot read the formula {text[:120]!r}: {str(error).splitlines()[0]}") from None
 
 
 class _ROperators(OperatorResolver):
@@ -77,7 +77,7 @@ class _ROperators(OperatorResolver):
 
     def resolve(self, token: Token) -> Generator[tuple[Token, Iterable[Operator]], None, None]:
         """A call, or a bare bracket, is a prefix operator that binds tighter than any other."""
-        if token.token.endswith("("):
+        if token.token.endswith("()"):
             yield token, [Operator(token.token, arity=1, precedence=len(PRECEDENCE), fixity="prefix")]
         else:
             fixity = Operator.Fixity.PREFIX if isinstance(token, _Sign) else Operator.Fixity.INFIX
@@ -97,7 +97,7 @@ def _tokens(text: str) -> Iterator[Token]:
         word = match[kind] if kind in ("value", "name") else re.sub(r"\s", "", match[kind]).replace("**", "^")
         _check_place(kind, word, previous, operand_due)
         if kind == "call":
-            yield from (Token(word, kind="operator"), Token("(", kind="context"))
+            yield from (Token(f"{word})", kind="operator"), Token("(", kind="context"))
         elif kind == "operator":
             yield (_Sign if operand_due else Token)(word, kind=kind)
         else:
@@ -117,20 +117,25 @@ def _check_place(kind: str, word: str, previous: str, operand_due: bool) -> None
         raise InputError(f"nothing stands before {word!r}")
 
 
-def _expression(node: Any) -> Expression:
+def _expression(node: Any, depth: int = 0) -> Expression:
+    if depth > MAX_DEPTH:
+        raise InputError(f"it is nested too deeply, past the limit of {MAX_DEPTH} levels")
+    inner = partial(_expression, depth=depth + 1)
     if isinstance(node, Token):
         return _leaf(node)
     symbol = node.operator.symbol
-    if symbol != "(" and symbol.endswith("("):
+    if symbol == "()":
+        return Operation("(", (inner(node.args[0]),))
+    if symbol.endswith("()"):
         keywords, operands = zip(*map(_argument, _chain(node.args[0], ",")), strict=True)
-        return Call(symbol[:-1], operands, keywords)
+        return Call(symbol[:-2], tuple(map(inner, operands)), keywords)
     if symbol == "^-":
-        base, exponent = map(_expression, node.args)
+        base, exponent = map(inner, node.args)
         return Operation("^", (base, Operation("-", (exponent,))))
     if symbol in (",", "="):
         raise InputError(f"{symbol!r} belongs between a function's brackets; a formula reads like y ~ a + b")
     chained = len(node.args) == 2 and symbol in ("+", "-", "*", ":")
-    return Operation(symbol, tuple(map(_expression, _chain(node, symbol) if chained else node.args)))
+    return Operation(symbol, tuple(map(inner, _chain(node, symbol) if chained else node.args)))
 
 
 def _chain(node: Any, symbol: str) -> list[Any]:
@@ -142,11 +147,11 @@ def _chain(node: Any, symbol: str) -> list[Any]:
     return [node, *reversed(operands)]
 
 
-def _argument(node: Any) -> tuple[str, Expression]:
+def _argument(node: Any) -> tuple[str, Any]:
     if isinstance(node, ASTNode) and node.operator.symbol == "=":
-        keyword, value = map(_expression, node.args)
-        return str(keyword), value
-    return "", _expression(node)
+        keyword, value = node.args
+        return keyword.token if isinstance(keyword, Token) else "?", value
+    return "", node
 
 
 def _leaf(token: Token) -> Expression:

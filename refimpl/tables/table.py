@@ -83,11 +83,16 @@ def _joined(name: str, pieces: list[Values]) -> Values:
     )
 
 
+def is_empty(values: Values | Column, name: str) -> bool:
+    """Whether all values are missing."""
+    missing = (values if isinstance(values, Factor) else Column.of(values, name)).missing
+    return not len(values) or (missing is not None and bool(missing.all()))
+
+
 def as_factor(values: Values | Column, name: str) -> Factor:
     """One part of a factor. If all of it is missing, nothing shows its type, and it may have been taken for numbers."""
     if isinstance(values, Factor):
         return values
-    missing = Column.of(values, name).missing
-    if len(values) and (missing is None or not missing.all()):
+    if not is_empty(values, name):
         raise InputError(f"{name} holds numbers in some parts of the table and labels in others")
     return Factor(np.full(len(values), -1), (), Style())
