@@ -16,6 +16,7 @@ from refimpl.proofs.engine.setting import Setting
 from refimpl.proofs.engine.shown import Worked
 from refimpl.proofs.engine.table import DIAMONDS
 from refimpl.proofs.engine.work import entry, work
+from refimpl.proofs.engine.worlds import as_given
 from refimpl.proofs.page import html, terminal
 
 
@@ -83,6 +84,7 @@ def write_book(
         sections=list(worked.values()),
         writer=setting.writer(),
         notation=[entry(definition, setting, valued=False) for definition in NOTATION.values()],
+        rings=zip(*map(as_given(DIAMONDS).scope.floats, "xy"), strict=True),
         own=table,
         left_out=[] if fit is None else own_table.left_out(fit),
     )

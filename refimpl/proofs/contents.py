@@ -75,7 +75,8 @@ CHAPTERS = {
 
         A sum of $k$ independent squared standard normals is called *chi-squared* on $k$ degrees of freedom. We write
         $Q(u)$ for the chance of exceeding $u$, with a subscript for the distribution: $Q_z$ for the standard normal,
-        and likewise $Q_chi$, $Q_t$ and $Q_F$. The *quantile* $qt(0.975, k)$ is the point with 97.5% of $t$ below it.""",
+        and likewise $Q_chi$, $Q_t$ and $Q_F$. The *quantile* $qt(0.975, k)$ is the point with 97.5% of $t$ below
+        it.""",
     ),
     7: Chapter(
         "reading-residuals",
@@ -86,19 +87,20 @@ CHAPTERS = {
     8: Chapter(
         "common-mistakes",
         "Common mistakes",
-        """Each of these has been printed in teaching notes, and each is easy to believe. Try to say what is wrong before
-        you read on. In every case the mistake is put through the same check as the right version, and fails it.""",
+        """Each of these has been printed in teaching notes, and each is easy to believe. Try to say what is wrong
+        before you read on. In every case the mistake is put through the same check as the right version, and fails
+        it.""",
     ),
     9: Chapter(
         "floating-point",
         "When the computer does the sums",
-        """Every check so far came out at exactly 0, because this book computes with fractions. Almost no regression
-        program does. They use *floating-point* numbers, which keep about 16 digits, and then two formulas that are
-        equal on paper can give very different answers.
+        """Every identity so far held with a difference of exactly 0, because this book computes with fractions. Almost
+        no regression program does. They use *floating-point* numbers, which keep about 16 digits, and then two formulas
+        that are equal on paper can give very different answers.
 
-        Each section here takes a formula that we proved, writes it as a short Python routine, and hands it to
-        refimpl’s conformance suite. The findings are the suite’s own, made as this page was built. The suite knows
-        the exact answer, and fails a routine only where a sound floating-point method would have done much better.""",
+        Each section here takes a formula that we proved, writes it as a short Python routine, and hands it to refimpl’s
+        conformance suite. The findings are the suite’s own, made as this page was built. The suite knows the exact
+        answer, and fails a routine only where a sound floating-point method would have done much better.""",
     ),
 }
 

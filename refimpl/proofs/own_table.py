@@ -8,7 +8,7 @@ from refimpl.proofs.algebra.values import exact
 from refimpl.proofs.engine.table import Table
 
 MOST_COEFFICIENTS = 40
-MOST_CELLS = 500_000
+MOST_CELLS = 200_000
 LARGEST, SMALLEST = 1e50, 1e-50  # figures and simulations square such numbers twice, in doubles
 
 

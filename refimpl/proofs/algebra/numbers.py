@@ -6,12 +6,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from decimal import Decimal, localcontext
 from fractions import Fraction
+from functools import reduce
+from operator import mul
 from typing import Any
 
 from flint import arb, ctx, fmpq
 
 Real = Any  # fmpq, Surd or Logarithm; they live in NumPy object arrays, which carry no element type
 
+ONE = fmpq(1)
 ACCURATE_BITS = 150
 LONGEST_WHOLE = 10
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -56,7 +59,7 @@ class Irrational(ABC):
     def __pow__(self, power: int) -> Real:
         if power < 0:
             return self.reciprocal() ** -power
-        return self * self ** (power - 1) if power else fmpq(1)
+        return reduce(mul, [self] * power, ONE)
 
     def __abs__(self) -> Real:
         return self * fmpq(sign(self))
@@ -72,7 +75,9 @@ class Surd(Irrational):
         return _collect([*self.terms, *_terms(other)])
 
     def __mul__(self, other: Real) -> Real:
-        return _collect((c * d, r * s) for c, r in self.terms for d, s in _terms(other))
+        if not isinstance(other, Surd):
+            return Surd([(c * other, r) for c, r in self.terms]) if fmpq(other) else fmpq(0)
+        return _collect((c * d * r, ONE) if r == s else (c * d, r * s) for c, r in self.terms for d, s in other.terms)
 
     def reciprocal(self) -> Real:
         (c, r), *rest = self.terms
@@ -106,21 +111,25 @@ class Logarithm(Irrational):
 
 
 def _terms(value: Real) -> list[tuple[fmpq, fmpq]]:
-    return value.terms if isinstance(value, Surd) else [(fmpq(value), fmpq(1))]
+    return value.terms if isinstance(value, Surd) else [(fmpq(value), ONE)]
 
 
 def _collect(terms: Iterable[tuple[fmpq, fmpq]]) -> Real:
-    like = {fmpq(1): fmpq(0)}
+    radicands, coefficients = [ONE], [fmpq(0)]
     for coefficient, radicand in terms:
-        for kept in like:
+        if radicand in radicands:
+            coefficients[radicands.index(radicand)] += coefficient
+            continue
+        for place, kept in enumerate(radicands):
             ratio = radicand / kept
             if ratio.p.is_square() and ratio.q.is_square():
-                like[kept] += coefficient * fmpq(ratio.p.isqrt(), ratio.q.isqrt())
+                coefficients[place] += coefficient * fmpq(ratio.p.isqrt(), ratio.q.isqrt())
                 break
         else:
-            like[radicand] = coefficient
-    left = [(coefficient, radicand) for radicand, coefficient in like.items() if coefficient]
-    return Surd(left) if any(radicand != 1 for _, radicand in left) else like[fmpq(1)]
+            radicands.append(radicand)
+            coefficients.append(coefficient)
+    terms_left = [term for term in zip(coefficients, radicands, strict=True) if term[0]]
+    return Surd(terms_left) if any(coefficients[1:]) else coefficients[0]
 
 
 def sqrt(value: fmpq) -> Real:

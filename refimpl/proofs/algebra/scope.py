@@ -14,7 +14,7 @@ import numpy as np
 
 from refimpl.errors import InputError
 from refimpl.proofs.algebra import values
-from refimpl.proofs.algebra.syntax import SIGNS, Definition, Formula, function_name, names, parse
+from refimpl.proofs.algebra.syntax import SIGNS, Definition, Formula, fingerprint, function_name, names, parse
 from refimpl.proofs.algebra.values import Value, alike, exact
 
 ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
@@ -32,6 +32,9 @@ SUBSCRIPTS: dict[str, Callable[[Value], Value]] = {
     "0": lambda column: column[:, :1],
     "1": lambda column: column[:, 1:2],
 }
+
+
+IMPLICIT = frozenset({"n", "chance"})  # what sums and means use without naming it
 
 
 class Scope:
@@ -99,11 +102,20 @@ class Scope:
             case ast.BoolOp(op=ast.And(), values=events):
                 return reduce(operator.and_, map(self.evaluate, events))
             case ast.Call():
-                return self._call(function_name(formula), formula.args)
+                return self._remembered(formula)
         raise InputError(f"a formula cannot hold {ast.unparse(formula)}")
 
     def _product(self, factors: list[Formula]) -> Value:
         return values.product([self.evaluate(factor) for factor in factors])
+
+    def _remembered(self, call: ast.Call) -> Value:
+        """Sums are the costly part, and the same one turns up in many steps and for every rival."""
+        key = fingerprint(call)
+        if key not in self._known:
+            if self._parent and self._changed.isdisjoint(self._parent.reach(call) | IMPLICIT):
+                return self._parent._remembered(call)
+            self._known[key] = self._call(function_name(call), call.args)
+        return self._known[key]
 
     def _call(self, function: str, arguments: list[Formula]) -> Value:
         match function, arguments:

@@ -88,3 +88,8 @@ def names(formula: Formula) -> frozenset[str]:
             return frozenset({function_name(formula)}).union(*map(names, arguments))
     children = [child for child in ast.iter_child_nodes(formula) if isinstance(child, ast.expr)]
     return frozenset().union(*map(names, children))
+
+
+@cache
+def fingerprint(formula: Formula) -> str:
+    return ast.dump(formula)

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -13,10 +14,7 @@ from refimpl.proofs.algebra.syntax import SIGNS, Formula, symbol
 
 RELATION, SUM, PRODUCT, POWER, ATOM = range(5)  # how tightly a piece binds
 
-LETTERS = {
-    **dict(alpha="α", beta="β", chi="χ", delta="δ", eps="ε", kappa="κ", lam="λ", mu="μ", sigma="σ"),
-    **dict(ell="ℓ", ones="𝟏", pval="p-value"),
-}
+LETTERS = {"eps": "ε", "lam": "λ", "ell": "ℓ", "ones": "𝟏", "pval": "p-value"}  # beside the Greek ones, by name
 ACCENTS = {"hat": ("\u02c6", "\u0302"), "bar": ("\u00af", "\u0304"), "tilde": ("\u02dc", "\u0303")}
 NAME = re.compile(r"([A-Za-z]+?)(hat|bar|tilde)?(2)?(?:_(\w+))?")  # sigmahat2_j
 SUBSCRIPTS = str.maketrans("0123456789ij", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ")
@@ -42,7 +40,7 @@ def terms(formula: Formula) -> list[Piece]:
     """The formula cut before each of its outermost signs: the places where a long line may break."""
     match formula:
         case ast.BinOp(left=left, op=ast.Add() | ast.Sub() as op, right=right):
-            return [*terms(left), led_by(_sum_sign(op), _Setter(False).operand(right, PRODUCT))]
+            return [*terms(left), led_by(_sum_sign(op), _Setter(inline=False).operand(right, PRODUCT))]
     return [typeset(formula)]
 
 
@@ -93,7 +91,7 @@ class _Setter:
             case ast.Add() | ast.Sub():
                 return _row(self.piece(left), led_by(_sum_sign(op), self.operand(right, PRODUCT)), binding=SUM)
             case ast.Pow():
-                return _raised(self.operand(left, ATOM), _Setter(True).piece(right))
+                return _raised(self.operand(left, ATOM), _Setter(inline=True).piece(right))
             case ast.Div():
                 return self._quotient(left, right)
         return self._times(left, right)
@@ -120,7 +118,8 @@ class _Setter:
         return replace(flat, mathml=built, binding=PRODUCT, tall=True)
 
     def _array(self, entries: list[Formula]) -> Piece:
-        rows = [[self.piece(cell) for cell in (row.elts if isinstance(row, ast.Tuple) else [row])] for row in entries]
+        by_row = [row.elts if isinstance(row, ast.Tuple) else [row] for row in entries]
+        rows = [[_Setter(inline=True).piece(cell) for cell in row] for row in by_row]
         if self.inline or all(isinstance(entry, ast.Constant | ast.UnaryOp) for entry in entries):
             return _fenced(_listed([self.piece(entry) for entry in entries]))
         cells = "".join(f"<mtr>{''.join(f'<mtd>{cell.mathml}</mtd>' for cell in row)}</mtr>" for row in rows)
@@ -129,7 +128,7 @@ class _Setter:
 
     def _call(self, function: str, arguments: list[Formula]) -> Piece:
         pieces = [self.piece(argument) for argument in arguments]
-        small = [_Setter(True).piece(argument) for argument in arguments]
+        small = [_Setter(inline=True).piece(argument) for argument in arguments]
         match function:
             case "sum":
                 sigma = Piece('<mo form="prefix" lspace="0" rspace="0.1em">∑</mo>', "Σ", tall=not self.inline)
@@ -161,7 +160,7 @@ def _sum_sign(op: ast.operator) -> str:
 
 
 def _gap(first: Piece, second: Piece) -> Piece:
-    """Between factors: a dot before a numeral or between fractions, a thin space beside a word, and else next to nothing."""
+    """A dot before a numeral or between fractions, a thin space beside a word, and else next to nothing."""
     if (first.slashed and second.slashed) or (second.text[0] in "0123456789" and not (second.tall and second.slashed)):
         return Piece('<mo form="infix">·</mo>', " · ")
     wordy = re.search("[A-Za-z]{2}$", first.text) or re.match("[A-Za-z]{2}|Σ", second.text)
@@ -182,9 +181,7 @@ def _name(name: str, *, upright: bool = False) -> Piece:
     piece = _letters(stem, upright=upright)
     if accent:
         over, combining = ACCENTS[accent]
-        mark = (
-            f'<mpadded lspace="0.05em" voffset="0.05em"><mo stretchy="false">{over}</mo></mpadded>'  # clear of italics
-        )
+        mark = f'<mo stretchy="false">{over}</mo>'
         piece = Piece(f'<mover accent="true">{piece.mathml}{mark}</mover>', piece.text + combining)
     if subscript:
         piece = _lowered(piece, _index(subscript))
@@ -192,7 +189,10 @@ def _name(name: str, *, upright: bool = False) -> Piece:
 
 
 def _letters(stem: str, *, upright: bool = False) -> Piece:
-    letters = LETTERS.get(stem, stem)
+    try:
+        letters = unicodedata.lookup(f"GREEK SMALL LETTER {stem}") if stem.islower() else stem
+    except KeyError:
+        letters = LETTERS.get(stem, stem)
     variant = ' mathvariant="normal"' if upright else ""
     return Piece(f"<mi{variant}>{letters}</mi>", letters)
 

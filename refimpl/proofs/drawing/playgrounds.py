@@ -9,7 +9,7 @@ from refimpl.proofs.algebra.values import Value, doubles
 from refimpl.proofs.drawing.panels import axes, x_label, y_label
 from refimpl.proofs.drawing.plot import Plot
 from refimpl.proofs.engine.table import Table
-from refimpl.proofs.engine.worlds import simulated
+from refimpl.proofs.engine.worlds import as_given, simulated
 
 Setup = tuple[list[Plot], dict[str, Any]]
 
@@ -26,8 +26,13 @@ def squares(table: Table) -> Setup:
 
 
 def three_lines(table: Table) -> Setup:
-    x, y = _points(table, table.spread_rows(DRAGGABLE_POINTS))
-    plot = axes(table, equal_scales=True).including(_widened(x, 0.15), _widened(y, 0.15))
+    scope = as_given(table).scope
+    u, v = scope.floats("x - xbar"), scope.floats("y - ybar")
+    along_the_cloud = np.argsort(u / u.std() + np.sign(u @ v) * v / v.std(), kind="stable")
+    x, y = _points(
+        table, [part[len(part) // 2] for part in np.array_split(along_the_cloud, min(DRAGGABLE_POINTS, table.n))]
+    )
+    plot = axes(table, equal_scales=True).including(_widened(x, 0.2), _widened(y, 0.2))
     plot.keys += [("line fit", "y on x"), ("line second", "x on y"), ("line third", "principal axis")]
     return [plot], {"x": x.tolist(), "y": y.tolist(), "frames": [_frame(plot)]}
 

@@ -39,14 +39,17 @@ class Axis:
             values = [
                 k * step for k in range(math.ceil(self.low / float(step)), math.floor(self.high / float(step)) + 1)
             ]
-            ticks = [(float(value), spelled(value, _digits(value))) for value in values]
+            ticks = [(float(value), _tick(value, step)) for value in values]
             if self.length < 0 or sum(len(label) + 2 for _, label in ticks) * CHARACTER < self.length:
                 break
         return ticks
 
 
-def _digits(value: Decimal) -> int:
-    return len(value.normalize().as_tuple().digits)
+def _tick(value: Decimal, step: Decimal) -> str:
+    """With as many decimals as its neighbours."""
+    if -5 <= step.adjusted() < 0:
+        return f"{value:,.{-step.adjusted()}f}".replace("-", "−")
+    return spelled(value, len(value.normalize().as_tuple().digits))
 
 
 class Plot:

@@ -1,5 +1,7 @@
 """Checking a claim or a derivation: on the table, against rivals, and on tables that Hypothesis draws."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from refimpl.proofs.algebra.numbers import fraction, spelled
@@ -11,12 +13,12 @@ from refimpl.proofs.engine.display import cells, equation, in_a_line
 from refimpl.proofs.engine.evidence import CLOSENESS, Comparison, check, rival_scopes, world_for
 from refimpl.proofs.engine.setting import Setting
 from refimpl.proofs.engine.shown import Line, Statement, Working
-from refimpl.proofs.engine.worlds import Evidence, WorldMaker
+from refimpl.proofs.engine.worlds import Evidence, WorldMaker, rounding_is_harmless
 
-RIVALS = 3 * CLOSENESS
-MANY_ROWS = 1000  # past this, each closeness gets one rival and not three
+MANY_RIVALS, FEW_RIVALS = range(3 * CLOSENESS), range(0, CLOSENESS, 3)
+LARGE = 3000  # cells of X, past which a table meets only the few
 DRAWN_TABLES = 20
-RIVALS_ON_DRAWN_TABLES = 3
+
 MOST_DIGITS = 25
 NEGATED = {"=": "≠", "≠": "=", "<": "≥", "≤": ">", ">": "≤", "≥": "<"}
 
@@ -52,21 +54,23 @@ def working(derivation: Derivation, setting: Setting) -> Working:
 class _Bench:
     """The scopes in which some relations are to hold."""
 
-    def __init__(self, relations: list[Relation], world: WorldMaker | None, setting: Setting, rivals: int = 0) -> None:
+    def __init__(
+        self, relations: list[Relation], world: WorldMaker | None, setting: Setting, turns: range = MANY_RIVALS
+    ) -> None:
         sides: list[Formula] = [side for relation in relations for side in (relation.left, relation.right)]
         self.maker = world or world_for(sides)
-        self.moved = not self.maker(setting.table).trusted
+        self.moved = not rounding_is_harmless(setting.scope(self.maker))
         self.setting = setting.on(setting.example) if self.moved else setting
         self.relations = relations
         self.world = self.maker(self.setting.table)
         self.writer = self.setting.writer(self.maker)
         self.rivals = self.setting.rivals_in(sides, self.maker)
-        count = rivals or (RIVALS if self.setting.table.n <= MANY_ROWS else CLOSENESS)
-        self.scopes = rival_scopes(self.setting.scope(self.maker), self.rivals, count)
+        turns = FEW_RIVALS if self.setting.table.design.size > LARGE else turns
+        self.scopes = rival_scopes(self.setting.scope(self.maker), self.rivals, turns)
 
     def description(self) -> str:
         redefined = any(definition.name == "y" for definition in self.setting.definitions)
-        words = self.world.description.replace("{truth}", "$y$ as defined above" if redefined else self.world.truth)
+        words = self.world.description.replace("{truth}", "the $y$ defined above," if redefined else self.world.truth)
         if self.moved:
             words = f"Your table is too ill-conditioned to simulate in floating point. {words}"
         if self.rivals:
@@ -75,11 +79,15 @@ class _Bench:
 
     def near_miss(self, miss: Relation, slip: str, digits: int) -> Line:
         """A slip can be harmless on some data, as a dropped x̄ is where x̄ = 0. The example must then reject it."""
-        line = self.line(miss, slip, digits)
-        if line.holds and not self.setting.is_example:
-            example = _Bench(self.relations, self.maker, self.setting.on(self.setting.example))
-            return example.line(miss, f"{slip} Your table does not expose this slip; {{table}} do.", digits)
-        return line
+        if self.setting.is_example:
+            return self.line(miss, slip, digits)
+        with suppress(ZeroDivisionError):
+            if not (line := self.line(miss, slip, digits)).holds:
+                return line
+        example = _Bench(self.relations, self.maker, self.setting.on(self.setting.example))
+        return example.line(
+            miss, f"{slip} (Your table does not expose this slip. The numbers are for {{table}}.)", digits
+        )
 
     def line(self, relation: Relation, reason: str, digits: int, *, continued: bool = False) -> Line:
         found = check(relation, self.scopes)
@@ -139,7 +147,7 @@ def _counterexample(steps: list[Relation], world: WorldMaker, setting: Setting) 
         if drawn_setting.unmet_need():
             continue
         try:
-            scopes = _Bench(steps, world, drawn_setting, RIVALS_ON_DRAWN_TABLES).scopes
+            scopes = _Bench(steps, world, drawn_setting, FEW_RIVALS).scopes
             broken = next((step for step in steps if not check(step, scopes).holds), None)
         except ZeroDivisionError:
             continue

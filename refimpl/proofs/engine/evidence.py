@@ -49,14 +49,14 @@ def world_for(formulas: Sequence[Formula]) -> WorldMaker:
     return simulated if "P()" in used else enumerated if used & {"E()", "Var()", "Cov()"} else as_given
 
 
-def rival_scopes(scope: Scope, centres: Mapping[str, str], count: int) -> list[Scope]:
+def rival_scopes(scope: Scope, centres: Mapping[str, str], turns: range) -> list[Scope]:
     if not centres:
         return [scope]
     chance = random.Random(0)
     best = {name: scope.evaluate(parse(centre)).ravel() for name, centre in centres.items()}
     return [
         scope.given(**{name: exact([_near(entry, turn, chance) for entry in value]) for name, value in best.items()})
-        for turn in range(count)
+        for turn in turns
     ]
 
 

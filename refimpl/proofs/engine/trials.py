@@ -46,7 +46,7 @@ def _in_words(finding: Finding, cases: int) -> list[tuple[str, str]]:
     rows = {
         "Finding": f"{finding.judgement.label(finding.quantity or '')} is {finding.verdict.value}, "
         f"in {finding.failures} of {cases} cases",
-        "A small case": describe(finding.case, finding.quantity),
+        "A small case": describe(finding.case, finding.quantity).replace("   ", ";  "),
         "Result": str(finding.judgement),
         "Likely cause": finding.cause,
     }

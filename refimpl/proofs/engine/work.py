@@ -17,6 +17,7 @@ from refimpl.proofs.engine.prose import Text
 from refimpl.proofs.engine.setting import Setting
 from refimpl.proofs.engine.table import Table
 from refimpl.proofs.engine.trials import verdict
+from refimpl.proofs.engine.worlds import rounding_is_harmless
 
 SCIPY_DIGITS = 9  # the book takes tails and quantiles from SciPy, which does not round them correctly
 
@@ -97,7 +98,7 @@ def entry(definition: Definition, setting: Setting, *, valued: bool = True) -> s
 
 
 def _picture(figure: blocks.Figure, setting: Setting) -> shown.Picture:
-    if not figure.world(setting.table).trusted:
+    if not rounding_is_harmless(setting.scope(figure.world)):
         setting = setting.on(setting.example)
     plots, writer = figure.draw(setting.table, setting.scope(figure.world)), setting.writer(figure.world)
     panels = [plots] if isinstance(plots, Plot) else plots

@@ -15,7 +15,7 @@ from flint import fmpq
 from refimpl.proofs.algebra.numbers import rational, rounded, spelled
 from refimpl.proofs.algebra.scope import Scope
 from refimpl.proofs.algebra.syntax import definition, parse
-from refimpl.proofs.algebra.values import Value, doubles, exact
+from refimpl.proofs.algebra.values import Value, doubles, exact, is_exact
 from refimpl.proofs.engine.notation import NOTATION
 from refimpl.proofs.engine.table import Table
 
@@ -45,7 +45,6 @@ class World:
     description: str  # prose, with {truth} for the next
     truth: str = ""
     outcome: str = "outcome"
-    trusted: bool = True
 
 
 WorldMaker = Callable[[Table], World]
@@ -125,13 +124,16 @@ def _simulation(table: Table, rows: Table) -> World:
     eps = np.random.RandomState(SEED).standard_normal((SAMPLES, rows.n + 1, 1)) * float(sigma)
     scope = _invented(table, rows, {"eps": eps[:, :-1], "eps_new": eps[:, -1:]})
     description = f"{INVENTED} Normal errors are drawn afresh for each of {SAMPLES:,} samples."
-    return World(Evidence.SIMULATION, scope, description, _in_words(beta), "sample", _rounding_is_harmless(scope))
+    return World(Evidence.SIMULATION, scope, description, _in_words(beta), "sample")
 
 
-def _rounding_is_harmless(scope: Scope) -> bool:
+def rounding_is_harmless(scope: Scope) -> bool:
     """Samples are fitted in doubles, which must not move a fitted value by a noticeable part of σ."""
-    x, weights, mean = (abs(doubles(scope.evaluate(parse(source)))) for source in ("X", "C@X.T", "X@beta/sigma"))
-    return bool((x @ weights @ (mean + 5)).max() * 2.0**-53 < 1e-4)
+    samples = scope.evaluate(parse("y"))
+    if is_exact(samples):
+        return True
+    x, weights = (abs(doubles(scope.evaluate(parse(source)))) for source in ("X", "C@X.T"))
+    return bool((x @ weights @ abs(samples[0])).max() * 2.0**-53 < 1e-4 * scope.number("sigma"))
 
 
 @_kept

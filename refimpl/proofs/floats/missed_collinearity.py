@@ -23,10 +23,11 @@ SECTION = Section(
     "missed-collinearity",
     "A zero that is not quite zero",
     Claim(
-        "A constant predictor has no slope. In floating point its spread need not come out as 0, and a routine may report one."
+        """A constant predictor has no slope. In floating point its spread need not come out as 0, and a routine may
+        report one."""
     ),
-    """If $x$ never varies then $S_xx = 0$, the slope is $0/0$, and the only right answer is that there is none. So a routine
-    checks for 0 before it divides. Take a column that holds the same double, 0.1, three times.""",
+    """If $x$ never varies then $S_xx = 0$, the slope is $0/0$, and the only right answer is that there is none. So a
+    routine checks for 0 before it divides. Take a column that holds the same double, 0.1, three times.""",
     Let(("c = fl(0.1)*ones", "the constant column"), ("m = fl(fl(sum(c_i))/n)", "its mean, as a computer finds it")),
     Derivation(
         ("sum((c_i - sum(c_i)/n)^2) = 0", "Every value is the mean."),

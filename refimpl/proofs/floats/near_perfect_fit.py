@@ -50,7 +50,8 @@ SECTION = Section(
     Figure(
         lambda *_: digits.correct_digits(TRIAL, "rss", tightening, {"digits to which the line fits": range(13)}),
         "Correct digits of the RSS as the points close in on a line.",
-        "Two falling lines of correct digits. Subtraction has none left where the fit is good to 8 digits; residuals keep 8.",
+        """Two falling lines of correct digits. Subtraction has none left where the fit is good to 8 digits; residuals
+        keep 8.""",
     ),
     place=9.5,
     only=GAUGE,

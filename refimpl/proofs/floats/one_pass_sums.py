@@ -30,11 +30,12 @@ SECTION = Section(
     "one-pass-sums",
     "The shortcut that cancels",
     Claim(
-        "This shortcut is exact on paper. In floating point it loses two digits for each digit that the values of $x$ share.",
+        """This shortcut is exact on paper. In floating point it loses two digits for each digit that the values of $x$
+        share.""",
         "S_xx = sum(x_i^2) - n*xbar^2",
     ),
-    """The shortcut was made for hand calculators: it needs only running totals, and one pass over the data. But computers
-    count time in seconds since 1970, so five readings a second apart are 1,700,000,001 to 1,700,000,005.""",
+    """The shortcut was made for hand calculators: it needs only running totals, and one pass over the data. But
+    computers count time in seconds since 1970, so five readings a second apart are 1,700,000,001 to 1,700,000,005.""",
     Derivation(
         ("S_xx = sum(x_i^2) - 2*xbar*sum(x_i) + n*xbar^2", "Expand the square."),
         ("= sum(x_i^2) - n*xbar^2", "The total is $n*xbar$. The two terms are {sum(x_i^2):20} and {n*xbar^2:20}."),
@@ -48,9 +49,10 @@ SECTION = Section(
     *before* squaring, as the definition of $S_xx$ does.""",
     TRIAL,
     Figure(
-        lambda *_: digits.correct_digits(TRIAL, "coef", shifted, {"k, where x is moved by 10 to the k": range(11)}),
+        lambda *_: digits.correct_digits(TRIAL, "coef", shifted, {"digits that the values of x share": range(11)}),
         "Correct digits of the slope as the same cloud of points is moved away from 0.",
-        "The one-pass routine falls from 16 correct digits to none at an offset of 10 to the 8. The centred one stays high.",
+        """The one-pass routine falls from 16 correct digits to none where the values share 8. The centred one stays
+        high.""",
     ),
     place=9.2,
     only=CLOCK,

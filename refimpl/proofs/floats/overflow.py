@@ -19,7 +19,8 @@ SECTION = Section(
     "overflow",
     "An ordinary answer by way of an impossible number",
     Claim(
-        "The correlation is the same in any units. The numbers on the way to it are not, and may leave the range of a double."
+        """The correlation is the same in any units. The numbers on the way to it are not, and may leave the range of a
+        double."""
     ),
     """Doubles end at $2^1024$, about $10^308$. Beyond that a result *overflows* to infinity, and at the other end it
     *underflows* to 0. The product under the root of a correlation is of the fourth degree in the data, so it gets there

@@ -2,7 +2,7 @@ from typing import Any
 
 import numpy as np
 
-from refimpl.proofs.authoring import Claim, Derivation, NearMiss, Section, Trial, Value, data
+from refimpl.proofs.authoring import Claim, Derivation, NearMiss, Section, Trial, Value, data, worlds
 
 
 def in_single(x: Value, y: Value) -> dict[str, Any]:
@@ -24,22 +24,21 @@ SECTION = Section(
         most about one part in $10^16$.""",
         "abs(fl(x_i) - x_i) <= 2^-53*abs(x_i)",
     ),
-    """A double keeps 53 binary digits and an exponent. Most decimal fractions do not fit, so the data are rounded as they
-    are read, and the result of each sum and product is rounded again.""",
+    """A double keeps 53 binary digits and an exponent. Most decimal fractions do not fit, so the data are rounded as
+    they are read, and the result of each sum and product is rounded again.""",
     Derivation(
         (
             "abs(fl(0.17) - 0.17) <= 2^-53*0.17",
             "The weight of the first ring. Rounding moves it by half a unit in the last place, at most.",
         ),
         ("fl(0.17) != 0.17", "But it does move: 17/100 has no finite binary form."),
-        NearMiss(
-            "fl(fl(0.1) + fl(0.2)) = fl(0.3)", "True on paper. Try `0.1 + 0.2 == 0.3` in any programming language."
-        ),
+        NearMiss("fl(fl(0.1) + fl(0.2)) = fl(0.3)", "True on paper. Try `0.1 + 0.2 == 0.3` in Python or R."),
+        world=worlds.observed,
     ),
-    """Such errors are far below those of any measurement, and a good method keeps them so. It returns the exact answer for
-    data that differ from yours only in about the last digit, and is then called *backward stable*. That is the standard
-    to which the suite holds a routine. The plainest way to miss it is to round too early: to a few decimals, or to
-    *single* precision, which keeps 7 digits.""",
+    """Such errors are far below those of any measurement, and a good method keeps them so. It returns the exact answer
+    for data that differ from yours only in about the last digit, and is then called *backward stable*. That is the
+    standard to which the suite holds a routine. The plainest way to miss it is to round too early: to a few decimals,
+    or to *single* precision, which keeps 7 digits.""",
     Trial(in_single, in_double, ["textbook/order", "textbook/signs"]),
     place=9.1,
     only=data.DIAMONDS,

@@ -44,7 +44,8 @@ SECTION = Section(
     "squared-condition",
     "The normal equations square the difficulty",
     Claim(
-        "If two columns of $X$ agree to $k$ digits, then in $X.T@X$ they agree to $2*k$. Forming it can round away what told them apart."
+        """Forming $X.T@X$ doubles the number of digits that are at risk. It can round away all that told two columns
+        apart."""
     ),
     """The *condition number* of $X$ measures how nearly its columns depend on each other. If it is $10^k$, some $k$
     digits of the coefficients are at risk by any method. The matrix $X.T@X$ of §normal-equations has the condition

@@ -18,7 +18,8 @@ SECTION = Section(
     "unscaled-cutoff",
     "Small is not negligible",
     Claim(
-        "Changing the unit of a predictor changes its coefficient and nothing else. A routine must not judge a column by its size."
+        """Changing the unit of a predictor changes its coefficient and nothing else. A routine must not judge a column
+        by its size."""
     ),
     """A careful routine looks for columns that add nothing new, and sets them aside. Many do it by discarding any
     direction that is tiny *beside the largest*. But whether a column is tiny depends on its unit. Give the stones’

@@ -4,8 +4,8 @@ SECTION = Section(
     "cross-term",
     "The sign of the cross term",
     Myth("In the proof for a line through the origin, expanding the square gives a cross term that is subtracted."),
-    """It is added, since $(u + v)^2 = u^2 + 2*u*v + v^2$. The slip survives because in §slope-origin the cross term is 0,
-    and the conclusion stands with either sign. To expose it, expand round a slope $c$ that is *not* the best.""",
+    """It is added, since $(u + v)^2 = u^2 + 2*u*v + v^2$. The slip survives because in §slope-origin the cross term is
+    0, and the conclusion stands with either sign. To expose it, expand round a slope $c$ that is *not* the best.""",
     Let(("c = 2000", "a poor slope"), ("K = sum(x_i*(y_i - c*x_i))", "the sum in the cross term, no longer 0")),
     Rivals(b="sum(x_i*y_i)/sum(x_i^2)"),
     Derivation(

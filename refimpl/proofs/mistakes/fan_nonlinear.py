@@ -35,8 +35,8 @@ SECTION = Section(
     ),
     Figure(
         rescaled,
-        """We made these data, so we know the errors, $y - x$. Rescaled, they form an even band with no bend in it. The cure
-        for a fan is weights. A curve would not help.""",
+        """We made these data, so we know the errors, $y - x$. Rescaled, they form an even band with no bend in it. The
+        cure for a fan is weights. A curve would not help.""",
         "A fan of errors against x, and the same errors divided by x, which form a level band of even width.",
     ),
     place=8.13,

@@ -4,11 +4,11 @@ SECTION = Section(
     "missing-covariance",
     "Splitting a variance without a reason",
     Myth(
-        """$Var(ybar - betahat_1*xbar)$ is the sum of two variances, as a matter of course. And to find them one may write
-        $y_i = betahat_0 + betahat_1*x_i + eps_i$."""
+        """$Var(ybar - betahat_1*xbar)$ is the sum of two variances, as a matter of course. And to find them one may
+        write $y_i = betahat_0 + betahat_1*x_i + eps_i$."""
     ),
-    """Variances add only for uncorrelated terms. That split is right, but only because $Cov(ybar, betahat_1) = 0$, which
-    §var-intercept had to prove. The same move on the same equation, rearranged, fails badly.""",
+    """Variances add only for uncorrelated terms. That split is right, but only because $Cov(ybar, betahat_1) = 0$,
+    which §var-intercept had to prove. The same move on the same equation, rearranged, fails badly.""",
     Derivation(
         ("Cov(ybar, betahat_1) = 0", "The reason that was missing."),
         ("Var(ybar - betahat_1*xbar) = Var(ybar) + xbar^2*Var(betahat_1)", "So this variance does split."),

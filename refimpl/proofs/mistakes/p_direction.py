@@ -45,8 +45,8 @@ SECTION = Section(
     ),
     Figure(
         two_worlds,
-        """A false hypothesis piles its p-values near 0. A true one spreads them evenly, so a high p-value does not prove
-        a hypothesis either. It only fails to speak against it.""",
+        """A false hypothesis piles its p-values near 0. A true one spreads them evenly, so a high p-value does not
+        prove a hypothesis either. It only fails to speak against it.""",
         "Two histograms of p-values: flat when the hypothesis is true, and heaped against zero when it is false.",
         world=worlds.simulated,
     ),

@@ -24,8 +24,8 @@ SECTION = Section(
     "pattern-suits",
     "A pattern in the residuals is bad news",
     Myth("The residuals rise and fall in a regular wave, which shows that the line suits the data."),
-    """It shows that the line does *not* suit. Residuals ought to be the part that cannot be predicted, and a wave can be.
-    Give the model of §curvature one more column and see how much was left on the table.""",
+    """It shows that the line does *not* suit. Residuals ought to be the part that cannot be predicted, and a wave can
+    be. Give the model of §curvature one more column and see how much was left on the table.""",
     Let(("W = beside(X, sin(x))", "the line’s columns, and a wave")),
     Derivation(
         ("RSS_on(W) < RSS/4", "The one new column removes more than three quarters of the RSS."),

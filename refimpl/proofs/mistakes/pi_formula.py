@@ -42,7 +42,8 @@ SECTION = Section(
     ),
     Figure(
         two_bands,
-        "Both bands, with the fitted line laid flat. Most of the rings that were fitted already lie outside the mistaken one.",
+        """Both bands, with the fitted line laid flat. Most of the rings that were fitted already lie outside the
+        mistaken one.""",
         "Residuals against carat, nearly all within a wide band, and mostly outside a narrow band.",
     ),
     place=8.10,

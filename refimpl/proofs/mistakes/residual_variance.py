@@ -17,9 +17,9 @@ SECTION = Section(
     "residual-variance",
     "Residuals are not errors",
     Myth("All the residuals have the same standard deviation."),
-    """The *errors* do, by assumption. But a point far out in $x$ has a long lever. It pulls the line toward itself, and so
-    its residual tends to be smaller than its error. The pull of row $i$ is its *leverage* $H_ii$, the weight of $y_i$ in its own
-    fitted value.""",
+    """The *errors* do, by assumption. But a point far out in $x$ has a long lever. It pulls the line toward itself, and
+    so its residual tends to be smaller than its error. The pull of row $i$ is its *leverage* $H_ii$, the weight of
+    $y_i$ in its own fitted value.""",
     Derivation(
         ("Var(e) = (I - H)@Var(eps)@(I - H)", "By §sigma, $e = (I - H)@eps$."),
         ("= sigma^2*(I - H)", "For $Var(eps) = sigma^2*I$, and $(I - H)^2 = I - H$."),
@@ -31,8 +31,8 @@ SECTION = Section(
     ),
     Figure(
         shrinking,
-        """The residual of the heaviest ring varies least. To compare residuals fairly, *standardise* them: divide each by
-        $sigmahat*sqrt(1 - H_ii)$.""",
+        """The residual of the heaviest ring varies least. To compare residuals fairly, *standardise* them: divide each
+        by $sigmahat*sqrt(1 - H_ii)$.""",
         "An arch below the level 1: the standard deviation of a residual falls as carat moves away from its mean.",
     ),
     place=8.06,

@@ -14,7 +14,8 @@ SECTION = Section(
         ),
         NearMiss(
             "= ((TSS - RSS)/(p - 1))/sigmahat2",
-            "This is the mistake. Dropping that column and all the later ones leaves the mean alone: it is the test of §f-test.",
+            """This is the mistake. Dropping that column and all the later ones leaves the mean alone: it is the test of
+            §f-test.""",
         ),
     ),
     """The two questions get opposite answers. The row’s p-value is {2*Q_t(abs(t_1), n - p):2}: given the other five

@@ -57,7 +57,8 @@ SECTION = Section(
         needs=[data.INTERCEPT, data.VARYING, data.SPARE_ROWS],
     ),
     Part(
-        "*Without an intercept* the baseline is the model that says 0. It estimates nothing, and so keeps all $n$ degrees of freedom.",
+        """*Without an intercept* the baseline is the model that says 0. It estimates nothing, and so keeps all $n$
+        degrees of freedom.""",
         Let(("R2 = 1 - RSS/sum(y_i^2)", "uncentred, as in §r2"), ("R2_adj = 1 - sigmahat2/(sum(y_i^2)/n)", "adjusted")),
         Derivation(
             ("R2_adj = 1 - (1 - R2)*(n/(n - p))", "The same steps, with $n$ in place of $n - 1$."),
@@ -72,7 +73,8 @@ SECTION = Section(
             adding_junk,
             """The price of a ring, explained by its weight and by more and more throws of a die, averaged over
             thirty tries. $R2$ climbs steadily, and the adjusted value stays about where it was.""",
-            "Two curves against the number of useless columns: R squared rises steadily; adjusted R squared stays level.",
+            """Two curves against the number of useless columns: R squared rises steadily; adjusted R squared stays
+            level.""",
         ),
         only=data.DIAMONDS,
     ),

@@ -28,7 +28,8 @@ SECTION = Section(
     "confint",
     "A confidence interval for a coefficient",
     Claim(
-        "The interval that reaches $q$ standard errors to each side of the estimate covers the truth in a share $1 - alpha$ of samples.",
+        """The interval that reaches $q$ standard errors to each side of the estimate covers the truth in a share
+        $1 - alpha$ of samples.""",
         "P(betahat_j - q*se_j <= beta_j <= betahat_j + q*se_j) = 1 - alpha",
     ),
     """If the estimate is usually within $q$ standard errors of the truth, then the truth is usually within $q$ standard
@@ -55,8 +56,9 @@ SECTION = Section(
         Playground(
             "coverage",
             playgrounds.coverage,
-            """Draw samples from the invented world, where the truth is known, and count the intervals that miss. Then try the normal
-            quantile in place of $t$. The other two targets belong to §mean-interval and §prediction-interval.""",
+            """Draw samples from the invented world, where the truth is known, and count the intervals that miss. Then
+            try the normal quantile in place of $t$. The other two targets belong to §mean-interval and
+            §prediction-interval.""",
             "One simulated sample with its fitted line, and a row of intervals from successive samples, misses marked.",
         ),
         needs=data.LINE,

@@ -32,8 +32,8 @@ SECTION = Section(
     "curvature",
     "A curve that the fit hides",
     Claim(
-        """If the true mean is not a straight line, the residuals do not average 0 row by row. They trace whatever part of
-        the true mean the line cannot follow."""
+        """If the true mean is not a straight line, the residuals do not average 0 row by row. They trace whatever part
+        of the true mean the line cannot follow."""
     ),
     """These {n} points were made as $y = x + sin(x)$ plus normal noise of standard deviation 0.2. A line explains
     {100*R2:3}% of their variation, and at a glance it seems to do well.""",

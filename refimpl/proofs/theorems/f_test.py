@@ -34,13 +34,14 @@ SECTION = Section(
                 $p - 1$ and $n - p$ degrees of freedom.""",
                 "P(F > u) = Q_F(u, p - 1, n - p)",
             ),
-            """Is the whole model better than the mean alone? Its ESS is positive in any case, since even useless columns
-            absorb noise: $sigma^2$ each, on average. So compare the ESS for each predictor with the RSS for each
-            degree of freedom. If the predictors are useless, both estimate $sigma^2$. The $F$ distribution is
+            """Is the whole model better than the mean alone? Its ESS is positive in any case, since even useless
+            columns absorb noise: $sigma^2$ each, on average. So compare the ESS for each predictor with the RSS for
+            each degree of freedom. If the predictors are useless, both estimate $sigma^2$. The $F$ distribution is
             *defined* as that of a ratio of two independent chi-squared variables, each over its degrees of freedom.""",
             Let(
                 "F",
-                ("y_i = beta_0 + eps_i", "the null hypothesis, which replaces the model in these checks"),
+                ("mu = sum(X_i@beta)/n", "one true mean for all rows"),
+                ("y_i = mu + eps_i", "the *null hypothesis*, which replaces the model in these checks"),
                 ("u = (0.5, 1, 2, 5)", "four cut-offs, checked at once"),
             ),
             Derivation(
@@ -71,8 +72,8 @@ SECTION = Section(
             ),
             Figure(
                 under_the_null,
-                """$F$ in samples where no predictor matters, on {p - 1} and {n - p} degrees of freedom. With so few rows,
-                chance alone takes it past 5 in {100*P(F > 5):2}% of them.""",
+                """$F$ in samples where no predictor matters, on {p - 1} and {n - p} degrees of freedom. With so few
+                rows, chance alone takes it past 5 in {100*P(F > 5):2}% of them.""",
                 "A histogram of F with a long right tail, whose bars follow the F distribution.",
                 world=worlds.simulated,
             ),

@@ -4,18 +4,19 @@ SECTION = Section(
     "gauss-markov",
     "The Gauss–Markov theorem",
     Claim(
-        """Least squares is unbiased. And of all unbiased estimators $b_j$ of a coefficient that are weighted sums of the
-        $y_i$, it has the least variance.""",
+        """Least squares is unbiased. And of all unbiased estimators $b_j$ of a coefficient that are weighted sums of
+        the $y_i$, it has the least variance.""",
         "E(betahat) = beta",
         "Var(b_j) >= Var(betahat_j)",
     ),
-    """Why squares, rather than some other rule? You could estimate a slope from the first and last points alone, or
-    by comparing the upper half of the data with the lower. Those are weighted sums too, and unbiased. The theorem
-    says that every such rule wastes information.
+    """Why squares, rather than some other rule? You could estimate a slope from the first and last points alone, or by
+    comparing the upper half of the data with the lower. Those are weighted sums too, and unbiased. The theorem says
+    that every such rule wastes information.
 
     Fix one coefficient, $beta_j$; the numbers are for that of {coefficient}. Least squares gives the rows some weights
-    $a_i$, and a rival changes them by some amounts $d_i$. The rival’s mean is then $beta_j + d.T@X@beta$. To be unbiased
-    whatever $beta$ is, it needs $X.T@d = 0$. We get every such $d$ by taking any column $g$ and keeping its residuals.""",
+    $a_i$, and a rival changes them by some amounts $d_i$. The rival’s mean is then $beta_j + d.T@X@beta$. To be
+    unbiased whatever $beta$ is, it needs $X.T@d = 0$. We get every such $d$ by taking any column $g$ and keeping its
+    residuals.""",
     Let(
         ("A = C@X.T", "the weights of least squares, a row for each coefficient"),
         ("a = A_j.T", "those of coefficient $j$"),

@@ -36,7 +36,8 @@ SECTION = Section(
     this kind is called *heteroscedasticity*. It is common wherever errors are a percentage of the thing measured.""",
     Figure(
         the_fan,
-        "On the left, nothing to see: $R2$ is {R2}. On the right, magnified some hundreds of times, the noise opens like a fan.",
+        """On the left, nothing to see: $R2$ is {R2}. On the right, magnified some hundreds of times, the noise opens
+        like a fan.""",
         "Points that lie on a straight line to the eye, and their residuals, which spread ever wider as x grows.",
     ),
     Derivation(
@@ -63,9 +64,9 @@ SECTION = Section(
             ),
         ),
     ),
-    """So the line can be trusted, but not its tests and intervals. A prediction band of even width would be far too wide
-    on the left and too narrow on the right. The remedies are to weight each row by the reciprocal of its variance, or
-    to use *robust* standard errors, which put $e_i^2$ for each unknown variance in the sum above.""",
+    """So the line can be trusted, but not its tests and intervals. A prediction band of even width would be far too
+    wide on the left and too narrow on the right. The remedies are to weight each row by the reciprocal of its variance,
+    or to use *robust* standard errors, which put $e_i^2$ for each unknown variance in the sum above.""",
     place=7.2,
     only=data.FAN,
     needs=data.LINE,

@@ -4,8 +4,8 @@ SECTION = Section(
     "mean-interval",
     "A confidence interval for the mean response",
     Claim(
-        """At a new point, whose row of predictors is $X_0$, the fit estimates the true mean $mu_0$ with the standard error
-        $se_0$. The usual interval round it covers $mu_0$ in a share $1 - alpha$ of samples.""",
+        """At a new point, whose row of predictors is $X_0$, the fit estimates the true mean $mu_0$ with the standard
+        error $se_0$. The usual interval round it covers $mu_0$ in a share $1 - alpha$ of samples.""",
         "se_0 = sigmahat*sqrt(X_0@C@X_0.T)",
         "P(abs(muhat_0 - mu_0) <= q*se_0) = 1 - alpha",
     ),
@@ -30,7 +30,8 @@ SECTION = Section(
     Agrees({"(muhat_0 - q*se_0, muhat_0 + q*se_0)": lambda table: table.fit.predict(table.new_x, "confidence")[0, 1:]}),
     Part(
         Claim(
-            "For a line, the standard error at $x_0$ (here {x_0}) is least at the mean of $x$, and grows to either side.",
+            """For a line, the standard error at $x_0$ (here {x_0}) is least at the mean of $x$, and grows to either
+            side.""",
             "se_0 = sigmahat*sqrt(1/n + (x_0 - xbar)^2/S_xx)",
         ),
         Derivation(

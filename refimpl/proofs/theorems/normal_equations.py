@@ -20,7 +20,8 @@ SECTION = Section(
         ),
         (
             "grad(RSS, b) = -2*(X.T@y) + 2*(X.T@X@b)",
-            "Differentiate by each coefficient, just as with plain numbers, where $c*b$ gives $c$ and $a*b^2$ gives $2*a*b$.",
+            """Differentiate by each coefficient, just as with plain numbers, where $c*b$ gives $c$ and $a*b^2$ gives
+            $2*a*b$.""",
         ),
         ("X.T@X@betahat = X.T@y", "Set that to 0. These are the normal equations, and multiplying by $C$ solves them."),
         ("grad(RSS, betahat) = 0", "So the ground is level at $betahat$."),
@@ -47,6 +48,7 @@ SECTION = Section(
     ),
     Agrees({"betahat": lambda table: table.fit.coef}),
     """The inverse $C$ exists when no column of $X$ is a combination of the others; see §invertible-x. This formula is
-    perfect for proofs and for exact arithmetic. It is a poor recipe for floating point, as §squared-condition shows.""",
+    perfect for proofs and for exact arithmetic. It is a poor recipe for floating point, as §squared-condition
+    shows.""",
     place=2.1,
 )

@@ -83,7 +83,8 @@ SECTION = Section(
         "three-lines",
         playgrounds.three_lines,
         """A few of the points. Drag one, or select it with Tab and move it with the arrow keys. The principal axis
-        always lies between the two regression lines. Can you make all three agree? Can you open them to a right angle?""",
+        always lies between the two regression lines. Can you make all three agree? Can you open them to a right
+        angle?""",
         "A few movable points, with the fit of y on x, the fit of x on y and the principal axis.",
     ),
     place=4.2,

@@ -31,8 +31,8 @@ SECTION = Section(
     "prediction-interval",
     "An interval for a new observation",
     Claim(
-        """A new observation misses the fit for two reasons: the fit is off, and the observation has an error of its own.
-        An interval that allows for both holds it with probability $1 - alpha$.""",
+        """A new observation misses the fit for two reasons: the fit is off, and the observation has an error of its
+        own. An interval that allows for both holds it with probability $1 - alpha$.""",
         "P(abs(y_new - muhat_0) <= q*sigmahat*sqrt(1 + h_0)) = 1 - alpha",
     ),
     """The interval of §mean-interval is for an average. To foretell {response} in *one* new case is harder, and no
@@ -66,8 +66,8 @@ SECTION = Section(
             bands,
             """Both intervals, at every value of {predictor}. The inner band is about the line, and most points may well
             lie outside it. The outer band is about the points. Both are narrowest at the mean of $x$.""",
-            """Scatter plot of {response} against {predictor} with a narrow confidence band inside a wide prediction band,
-            and the same with the fitted line subtracted.""",
+            """Scatter plot of {response} against {predictor} with a narrow confidence band inside a wide prediction
+            band, and the same with the fitted line subtracted.""",
         ),
         needs=data.LINE,
     ),

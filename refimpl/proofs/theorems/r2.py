@@ -10,7 +10,8 @@ SECTION = Section(
             "R2 = ESS/TSS = 1 - RSS/RSS_0",
             "0 <= R2 <= 1",
         ),
-        """A sum of squares is in squared units of {response}, and grows with the number of rows. To know whether an RSS of {RSS:5} is small, compare it with what the humblest model would leave.""",
+        """A sum of squares is in squared units of {response}, and grows with the number of rows. To know whether an RSS
+        of {RSS:5} is small, compare it with what the humblest model would leave.""",
         Let("R2", ("RSS_0 = sum((y_i - ybar)^2)", "the RSS of the model with only an intercept, by §mean")),
         Derivation(
             ("R2 = (TSS - RSS)/TSS", "By §decomposition."),
@@ -35,8 +36,8 @@ SECTION = Section(
     ),
     Part(
         """*Without an intercept* the residuals need not add up to 0, and §decomposition fails. What survives is the
-        same split about zero, so programs such as R measure from zero and report an *uncentred* $R2$. The numbers below are for the
-        fit through the origin.""",
+        same split about zero, so programs such as R measure from zero and report an *uncentred* $R2$. The numbers below
+        are for the fit through the origin.""",
         Let(("R2 = sum(yhat_i^2)/sum(y_i^2)", "uncentred")),
         Derivation(
             ("sum(y_i^2) = sum(yhat_i^2) + 2*sum(yhat_i*e_i) + RSS", "Square $y_i = yhat_i + e_i$."),

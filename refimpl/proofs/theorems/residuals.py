@@ -57,10 +57,10 @@ SECTION = Section(
         ),
         needs=data.LINE,
     ),
-    """The statistics language R describes the residuals by five numbers: the least, the quartiles and the greatest. Write
-    $ranked(e, k)$ for the residual of rank $k$, counting from the smallest. The point a share $f$ of the way from the first to the last has a rank
-    $k$ that need not be whole, and then the two neighbours are blended. Of the several rules for quantiles, this is
-    the one known as *type 7*.""",
+    """The statistics language R describes the residuals by five numbers: the least, the quartiles and the greatest.
+    Write $ranked(e, k)$ for the residual of rank $k$, counting from the smallest. The point a share $f$ of the way from
+    the first to the last has a rank $k$ that need not be whole, and then the two neighbours are blended. Of the several
+    rules for quantiles, this is the one known as *type 7*.""",
     Let(
         ("f = (0, 0.25, 0.5, 0.75, 1)", "the five shares"),
         ("k = 1 + (n - 1)*f", "their ranks"),

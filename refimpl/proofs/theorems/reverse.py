@@ -67,7 +67,8 @@ SECTION = Section(
     Figure(
         two_directions,
         "One cloud and two questions. Each line makes the squares of its own grey segments least.",
-        "Two scatter plots of {response} against {predictor}: vertical segments to one line, horizontal ones to a steeper line.",
+        """Two scatter plots of {response} against {predictor}: vertical segments to one line, horizontal ones to a
+        steeper line.""",
     ),
     Figure(
         both_lines,

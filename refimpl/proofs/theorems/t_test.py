@@ -94,12 +94,14 @@ SECTION = Section(
     ),
     Figure(
         statistic_and_p_value,
-        """The simulation, on {n - p} degrees of freedom. The bars follow Student’s $t$, whose tails are heavier than the
-        normal’s. Each bar should end within its whisker, which shows the sampling error.""",
-        "A bell-shaped histogram of T that follows the t curve and not the normal one, and a flat histogram of p-values.",
+        """The simulation, on {n - p} degrees of freedom. The bars follow Student’s $t$, whose tails are heavier than
+        the normal’s. Each bar should end within its whisker, which shows the sampling error.""",
+        """A bell-shaped histogram of T that follows the t curve and not the normal one, and a flat histogram of
+        p-values.""",
         world=worlds.simulated,
     ),
-    "A regression program prints this test for the value 0, once for each coefficient. The reference is also asked about the value 1.",
+    """A regression program prints this test for the value 0, once for each coefficient. The reference is also asked
+    about the value 1.""",
     Let("t"),
     Listing(
         "The coefficient table for {table}, on {n - p} degrees of freedom.",

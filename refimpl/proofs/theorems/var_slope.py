@@ -18,11 +18,13 @@ from refimpl.proofs.authoring import (
 
 def every_outcome(table: Table, scope: Scope) -> list[Plot]:
     slopes, chances = scope.floats("betahat_1"), scope.floats("chance")
-    lines = panels.axes(table, "Every line that could be fitted")
+    off = panels.y_label(table, "distance from the true line")
+    lines = Plot(panels.x_label(table), off, "Every line that could be fitted")
     ends = np.array([scope.floats("x").min(), scope.floats("x").max()])
-    for intercept, slope, chance in zip(scope.floats("betahat_0"), slopes, chances, strict=True):
+    misses = scope.floats("betahat_0 - beta_0"), scope.floats("betahat_1 - beta_1")
+    for intercept, slope, chance in zip(*misses, chances, strict=True):
         lines.curve(ends, intercept + slope * ends, "fit thin" if chance > 0.05 else "faint")
-    lines.line(scope.number("beta_0"), scope.number("beta_1"), "truth", "the true line")
+    lines.line(0, 0, "truth", "the true line")
     values, which = np.unique(slopes, return_inverse=True)
     stems = Plot("fitted slope", "chance (%)", "Their slopes").segments(
         values, 0, values, 100 * np.bincount(which, chances), "fit"
@@ -66,9 +68,9 @@ SECTION = Section(
     often costs nothing, and is the first lesson in designing an experiment.""",
     Figure(
         every_outcome,
-        """The whole enumeration, with the likelier lines darker. The slopes are not spread like a bell. Still they balance
-        exactly on {beta_1}, with the standard deviation {sqrt(Var(betahat_1)):4} that the formula gives.""",
-        "A narrow bundle of fitted lines round the true line, and a stem plot of the chance of each fitted slope.",
+        """The whole enumeration, with the likelier lines darker. The slopes are not spread like a bell. Still they
+        balance exactly on {beta_1}, with the standard deviation {sqrt(Var(betahat_1)):4} that the formula gives.""",
+        "A bundle of fitted lines, measured from the true line, and a stem plot of the chance of each fitted slope.",
         world=worlds.enumerated,
     ),
     place=5.1,
