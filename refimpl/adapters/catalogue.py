@@ -1,7 +1,24 @@
 """The bundled libraries. A library's first entry point is the one that its plain name checks."""
 
-from refimpl.adapters.library import Entry, Library, node_package, program, python_module, shared_library
+from refimpl.adapters.library import Entry, Library, Limit, node_package, program, python_module, shared_library
 from refimpl.adapters.postgresql_server import available as server_available
+
+# A limit is listed only where the library's documents say what becomes of the answer, and not for a bare parameter.
+LSTSQ_CUT_OFF = Limit(
+    "unscaled-cut-off",
+    "Singular values under rcond times the largest count as zero, and the rank that results is returned.",
+    "https://numpy.org/doc/stable/reference/generated/numpy.linalg.lstsq.html",
+)
+JULIA_RANK = Limit(
+    "unscaled-cut-off",
+    "For a rectangular matrix it returns the minimum-norm solution, at a rank that it estimates from a pivoted QR.",
+    "https://docs.julialang.org/en/v1/stdlib/LinearAlgebra/",
+)
+POLARS_DS_DEPENDENCE = Limit(
+    "missed-collinearity",
+    "It warns of numerical trouble where the columns are not linearly independent.",
+    "https://polars-ds-extension.readthedocs.io/en/latest/expr_linear.html",
+)
 
 
 def _python(title: str, module: str, file: str, *entries: Entry) -> Library:
@@ -28,7 +45,7 @@ LIBRARIES = (
         "NumPy",
         "numpy",
         "numpy_routines.py",
-        Entry("numpy", "numpy.linalg.lstsq", "lstsq"),
+        Entry("numpy", "numpy.linalg.lstsq", "lstsq", (LSTSQ_CUT_OFF,)),
         Entry("numpy-polyfit", "numpy.polyfit", "polyfit"),
         Entry("numpy-corrcoef", "numpy.corrcoef, numpy.cov", "corrcoef"),
         Entry("numpy-ma", "numpy.ma.corrcoef, numpy.ma.cov", "masked_corrcoef"),
@@ -49,7 +66,7 @@ LIBRARIES = (
         "polars-ds",
         "polars_ds",
         "polars_ds_linear.py",
-        Entry("polars-ds", "lin_reg_report", "report"),
+        Entry("polars-ds", "lin_reg_report", "report", (POLARS_DS_DEPENDENCE,)),
         Entry("polars-ds-lin-reg", "lin_reg", "lin_reg"),
         Entry("polars-ds-simple", "simple_lin_reg", "simple_lin_reg"),
     ),
@@ -85,7 +102,7 @@ LIBRARIES = (
         "julia_backslash.jl",
         "micromamba install -c conda-forge julia",
         program("julia"),
-        (Entry("julia", "X \\ y"),),
+        (Entry("julia", "X \\ y", limits=(JULIA_RANK,)),),
     ),
     _node(
         "simple-statistics",

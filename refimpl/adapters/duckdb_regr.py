@@ -11,7 +11,7 @@ def fit(case):
     if case.k != 1 or not case.intercept:
         return None
     duckdb.register("data", {"x": case.x[:, 0].copy(), "y": case.y})  # arrays: a literal such as 0.1 is a DECIMAL
-    intercept, slope, r2, cor, cov = duckdb.execute(QUERY).fetchone()
+    [(intercept, slope, r2, cor, cov)] = duckdb.execute(QUERY).fetchall()
     return {"coef": [intercept, slope], "r2": r2, "cor": cor, "cov": cov}
 
 

@@ -12,6 +12,8 @@ def fit(case):
     answer["confint"] = np.column_stack([bound for key, bound in result.items() if key.startswith("CI")])
     if case.weights is None:  # with weights, these two belong to the weighted X and y
         answer.update(fitted=result["pred"], residuals=result["residuals"])
+    if not case.intercept and (np.ptp(case.x, axis=0) == 0).any():  # it takes a constant column for an intercept
+        del answer["r2"], answer["adj_r2"]
     return answer
 
 

@@ -18,8 +18,8 @@ def fit(case):
     if case.weights is None:  # it offers no interval with weights
         interval = model.predict(new, interval="prediction", alpha=1 - case.level)
         answer["prediction_interval"] = interval[["ci_low", "ci_high"]].to_numpy()
-    for kind in (1, 2, 3):
-        answer[f"se_hc{kind}"] = model.vcov(f"HC{kind}").se().reindex(terms).to_numpy()
+    # Its HC2 and HC3 carry a further small-sample factor by default, as documented, so they are other quantities.
+    answer["se_hc1"] = model.vcov("HC1").se().reindex(terms).to_numpy()
     return answer
 
 

@@ -10,16 +10,15 @@ def design(x, intercept):
     return sm.add_constant(x, has_constant="add") if intercept else x
 
 
-def model(case, predictors):
+def model(case, y, x):
     # Without hasconst, a full set of dummies would pass for an intercept, which is another model.
-    x, options = design(case.x[:, :predictors], case.intercept), {"hasconst": case.intercept, "missing": "drop"}
-    return sm.OLS(case.y, x, **options) if case.weights is None else sm.WLS(case.y, x, case.weights, **options)
+    options = {"hasconst": case.intercept, "missing": "drop"}
+    return sm.OLS(y, x, **options) if case.weights is None else sm.WLS(y, x, case.weights, **options)
 
 
 def summary(case, method):
-    fit = model(case, case.k).fit(method=method)
+    fit = model(case, case.y, design(case.x, case.intercept)).fit(method=method)
     predicted = fit.get_prediction(design(case.new_x, case.intercept))
-    contrast = fit.f_test((case.contrast, case.contrast_rhs))
     answer = {
         "coef": fit.params,
         "se": fit.bse,
@@ -43,12 +42,14 @@ def summary(case, method):
         "prediction": predicted.predicted_mean,
         "mean_interval": predicted.conf_int(alpha=1 - case.level),
         "prediction_interval": predicted.conf_int(obs=True, alpha=1 - case.level),
-        "contrast_f": contrast.fvalue,
-        "contrast_p": contrast.pvalue,
     }
     answer.update({f"se_hc{kind}": getattr(fit, f"HC{kind}_se") for kind in range(4)})
-    if case.intercept or case.kept:  # a model needs a column
-        answer["nested_f"], answer["nested_p"], _ = fit.compare_f_test(model(case, case.kept).fit(method=method))
+    if np.isfinite(fit.bse).all():  # f_test raises otherwise, which would cost every other quantity
+        contrast = fit.f_test((case.contrast, case.contrast_rhs))
+        answer.update(contrast_f=contrast.fvalue, contrast_p=contrast.pvalue)
+    if columns := case.intercept + case.kept:  # a model needs one
+        smaller = model(case, fit.model.endog, fit.model.exog[:, :columns]).fit(method=method)  # on the same rows
+        answer["nested_f"], answer["nested_p"], _ = fit.compare_f_test(smaller)
     return answer
 
 
@@ -65,7 +66,7 @@ def wls(case):
 
 
 def influence(case):
-    measures = model(case, case.k).fit().get_influence()
+    measures = model(case, case.y, design(case.x, case.intercept)).fit().get_influence()
     answer = {
         "leverage": measures.hat_matrix_diag,
         "rstandard": measures.resid_studentized_internal,

@@ -1,14 +1,30 @@
 """What the results say of each library, routine and family of cases. Every view draws on this."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from textwrap import shorten
 
-from refimpl.report.marks import OF_VERDICT, Mark, worst
+from refimpl.report.marks import OF_VERDICT, Mark, Tally
 from refimpl.report.results import Json
 from refimpl.suite.case import GATING_TIERS, TIERS
 
-EDGE_TIERS = tuple(tier for tier in TIERS if tier not in GATING_TIERS)
+COLUMNS: dict[str, tuple[Sequence[str], str | None]] = {
+    "Textbook data": (["textbook"], None),
+    "Practical data": (["practical"], None),
+    "Coefficients alone": (GATING_TIERS, "coef"),  # all offer them, so this does not favour one that offers little
+    "Edge cases": ([tier for tier in TIERS if tier not in GATING_TIERS], None),
+}
+ANSWERS = {
+    Mark.WRONG: "Some answers on {data} data are wrong, with no warning.",
+    Mark.LOSSY: "Some answers on {data} data lose digits with no warning, though none is grossly wrong.",
+    Mark.BROKE: "No silent error was found, but it crashed or hung on some {data} data.",
+    Mark.WARNED: "No silent error was found. Where it is off, it warns.",
+    Mark.DOCUMENTED: "No error was found beyond the limits that it documents.",
+    Mark.REFUSED: "No error was found. Where it cannot answer, it says so.",
+    Mark.RIGHT: "No error was found.",
+}
 
 
 @dataclass(frozen=True)
@@ -31,15 +47,14 @@ class Issue:
 
     @property
     def title(self) -> str:
-        """Its likely cause, or else what it touches."""
-        cause, quantity = self.finding["cause"], self.finding["quantity"]
-        return str(cause or f"{quantity or 'the call'} on {self.finding['family']}, cause not established")
-
-
-@dataclass(frozen=True)
-class Cell:
-    mark: Mark
-    issue: Issue | None = None
+        """What it touches, and its likely cause; or else what was seen."""
+        finding = self.finding
+        if self.mark in (Mark.REFUSED, Mark.BROKE):
+            said = shorten(finding["message"].partition("\n")[0], 100, placeholder="…")
+            what = "no value is given" if finding["quantity"] and self.mark is Mark.REFUSED else said
+        else:
+            what = finding["cause"] or _symptom(finding)
+        return f"{finding['quantity']}: {what}" if finding["quantity"] else what
 
 
 class Routine:
@@ -56,22 +71,31 @@ class Routine:
         ]
         self.issues = sorted(issues, key=_gravity)
 
-    def cell(self, family: str, quantity: str | None = None) -> Cell:
-        """The worst that happened in a family, to any quantity or to this one."""
-        tally = self.result["families"].get(family, {})
-        issues = [issue for issue in self.issues if family in issue.finding["families"]]
+    def tally(self, family: str, quantity: str | None = None) -> Tally:
+        """What happened in a family, to any quantity or to this one."""
+        record = self.result["families"].get(family, {})
         if quantity:
-            tally = tally.get("quantities", {}).get(quantity, {})
-            issues = [issue for issue in issues if quantity in issue.finding["quantities"]]
-        marks = [OF_VERDICT[verdict] for verdict, count in tally.get("verdicts", {}).items() if count]
-        if any(issue.mark is Mark.DOCUMENTED for issue in issues) and not any(i.mark.is_silent for i in issues):
-            marks = [Mark.DOCUMENTED if mark.is_silent else mark for mark in marks]
-        mark = worst(marks)
-        return Cell(mark, next((issue for issue in issues if issue.mark is mark), issues[0] if issues else None))
+            record = record.get("quantities", {}).get(quantity, {})
+        marks = {issue.mark for issue in self._issues_in(family, quantity)}
+        is_excused = Mark.DOCUMENTED in marks and not any(mark.is_silent for mark in marks)
+        counts = ((OF_VERDICT[verdict], count) for verdict, count in record.get("verdicts", {}).items())
+        return Tally((Mark.DOCUMENTED if is_excused and mark.is_silent else mark, count) for mark, count in counts)
 
-    def mark(self, tiers: Iterable[str], quantity: str | None = None) -> Mark:
-        families = [name for name, family in self.result["families"].items() if family["tier"] in tiers]
-        return worst(self.cell(family, quantity).mark for family in families)
+    def total(self, tiers: Sequence[str] = GATING_TIERS, quantity: str | None = None) -> Tally:
+        families = self.result["families"]
+        return Tally.total(self.tally(name, quantity) for name in families if families[name]["tier"] in tiers)
+
+    def issue_behind(self, family: str) -> Issue | None:
+        """The finding that best accounts for a family's mark."""
+        order = self.tally(family).mark.order
+        return min(self._issues_in(family), key=lambda issue: abs(issue.mark.order - order), default=None)
+
+    def _issues_in(self, family: str, quantity: str | None = None) -> list[Issue]:
+        return [
+            issue
+            for issue in self.issues
+            if family in issue.finding["families"] and quantity in (None, *issue.finding["quantities"])
+        ]
 
 
 @dataclass(frozen=True)
@@ -91,54 +115,34 @@ class Standing:
     def quantities(self) -> int:
         return len({name for routine in self.routines for name in routine.result["coverage"]["quantities"]})
 
-    @property
-    def values(self) -> int:
-        return sum(routine.result["coverage"]["values"] for routine in self.routines)
-
-    def mark(self, tiers: Iterable[str] = GATING_TIERS, quantity: str | None = None) -> Mark:
-        return worst(routine.mark(tiers, quantity) for routine in self.routines)
+    def total(self, tiers: Sequence[str] = GATING_TIERS, quantity: str | None = None) -> Tally:
+        return Tally.total(routine.total(tiers, quantity) for routine in self.routines)
 
     @cached_property
-    def columns(self) -> dict[str, Mark]:
-        """The scoreboard's row. All offer coefficients, so that column does not favour a library that offers little."""
-        return {
-            "Textbook data": self.mark(["textbook"]),
-            "Practical data": self.mark(["practical"]),
-            "Coefficients alone": self.mark(quantity="coef"),
-            "Edge cases": self.mark(EDGE_TIERS),
-        }
+    def columns(self) -> dict[str, Tally]:
+        return {heading: self.total(*selection) for heading, selection in COLUMNS.items()}
 
     @property
     def answer(self) -> str:
         """One plain sentence on textbook and practical data."""
-        mark = self.mark()
-        data = "textbook" if self.mark(["textbook"]) is mark else "practical"
+        mark = self.total().mark
+        data = "textbook" if self.total(["textbook"]).mark is mark else "practical"
         return ANSWERS.get(mark, "Nothing could be checked.").format(data=data)
 
     @property
     def headlines(self) -> list[Issue]:
-        """What could mislead a user on ordinary data, once for each cause."""
-        issues = sorted((issue for routine in self.routines for issue in routine.issues), key=_gravity)
+        """The wrong numbers on ordinary data, once for each cause."""
         distinct: dict[str, Issue] = {}
-        for issue in issues:
-            if issue.is_ordinary and (issue.mark.is_silent or issue.mark is Mark.DOCUMENTED):
-                distinct.setdefault(issue.title, issue)
+        for issue in sorted((issue for routine in self.routines for issue in routine.issues), key=_gravity):
+            if issue.is_ordinary and issue.mark is not Mark.REFUSED:
+                distinct.setdefault(issue.finding["cause_id"] or issue.title, issue)
         return list(distinct.values())
-
-
-ANSWERS = {
-    Mark.WRONG: "Some answers on {data} data are wrong, with no warning.",
-    Mark.LOSSY: "No answer is grossly wrong, but some on {data} data lose digits that a stable method keeps.",
-    Mark.BROKE: "No silent error was found, but it crashed or hung on some {data} data.",
-    Mark.WARNED: "No silent error was found. Where it is off, it warns.",
-    Mark.DOCUMENTED: "No error was found beyond the limits that it documents.",
-    Mark.REFUSED: "No error was found. Where it cannot answer, it says so.",
-    Mark.RIGHT: "No error was found.",
-}
 
 
 class Board:
     """Libraries stand in alphabetical order: they offer different things, and are not ranked."""
+
+    headings = tuple(COLUMNS)
 
     def __init__(self, results: Json) -> None:
         self.results = results
@@ -155,7 +159,7 @@ class Board:
 
     @property
     def headline(self) -> str:
-        wrong, checked = sum(standing.mark() is Mark.WRONG for standing in self.checked), len(self.checked)
+        wrong, checked = sum(standing.total().mark is Mark.WRONG for standing in self.checked), len(self.checked)
         libraries, gives = "library" if checked == 1 else "libraries", "gives" if wrong == 1 else "give"
         return f"{wrong} of {checked} {libraries} {gives} a wrong answer without a warning on some ordinary data."
 
@@ -165,6 +169,13 @@ class Board:
             "refimpl {refimpl}, corpus {corpus}, {date}. {machine[system]}, Python {machine[python]}, "
             "NumPy {machine[numpy]} on the BLAS {machine[blas]}.".format_map(self.results)
         )
+
+
+def _symptom(finding: Json) -> str:
+    if finding["verdict"] == "inaccurate":
+        return f"{finding['digits']} correct digits, where a stable method keeps {finding['attainable']}"
+    got, exact = float(finding["got"]), float(finding["exact"])
+    return f"it gives {got:.4g} where the exact value is {'undefined' if math.isnan(exact) else f'{exact:.4g}'}"
 
 
 def _gravity(issue: Issue) -> tuple[bool, int]:

@@ -1,30 +1,13 @@
 """What changed between two reports, as after a new release."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from refimpl.report import results
 from refimpl.report.board import Board, Routine
-from refimpl.report.marks import Mark
+from refimpl.report.marks import Mark, Tally
 from refimpl.report.terminal import columns
 from refimpl.runner.subjects.protocol import printable
-
-
-@dataclass(frozen=True)
-class Score:
-    """Of one routine on one family."""
-
-    mark: Mark = Mark.ABSENT
-    misleading: int = 0  # cases
-
-    def __str__(self) -> str:
-        return f"{self.mark} ({self.misleading} off)" if self.misleading else str(self.mark)
-
-    def trend_to(self, later: "Score") -> str:
-        if {self.mark, later.mark} & {Mark.MOOT, Mark.ABSENT}:
-            return "other"
-        return "better" if (later.mark.order, -later.misleading) > (self.mark.order, -self.misleading) else "worse"
 
 
 class Record:
@@ -36,10 +19,7 @@ class Record:
             (issue.finding["cause_id"] or issue.finding["quantity"], issue.mark, issue.is_ordinary): issue.title
             for issue in routine.issues
         }
-        self.scores = {
-            name: Score(routine.cell(name).mark, sum(family["verdicts"].get(v, 0) for v in ("wrong", "inaccurate")))
-            for name, family in routine.result["families"].items()
-        }
+        self.tallies = {family: routine.tally(family) for family in routine.result["families"]}
 
 
 class Snapshot:
@@ -58,7 +38,7 @@ def render(old: Snapshot, new: Snapshot) -> str:
     for name in filter(old.records.__contains__, new.records):
         before, after = old.records[name], new.records[name]
         title = f"{name} {' → '.join(dict.fromkeys([before.version, after.version]))}"
-        if changes := [*_faults(before, after), *columns(list(_scores(before, after)), gap=2)]:
+        if changes := [*_faults(before, after), *columns(list(_families(before, after)), gap=2)]:
             lines += [f"\n{title}", *changes]
         else:
             unchanged.append(title)
@@ -79,8 +59,14 @@ def _faults(before: Record, after: Record) -> Iterator[str]:
                 yield f"  {label}    {mark}{'' if is_ordinary else ', in edge cases'}: {title}"
 
 
-def _scores(before: Record, after: Record) -> Iterator[list[str]]:
-    for family in before.scores | after.scores:
-        old, new = (record.scores.get(family, Score()) for record in (before, after))
-        if old != new:
-            yield [f"  {old.trend_to(new):6}", family, str(old), f"→ {new}"]
+def _families(before: Record, after: Record) -> Iterator[list[str]]:
+    for family in before.tallies | after.tallies:
+        old, new = (record.tallies.get(family, Tally()) for record in (before, after))
+        if _merit(old) != _merit(new):
+            is_comparable = old.share and new.share
+            trend = "other" if not is_comparable else "better" if _merit(new) > _merit(old) else "worse"
+            yield [f"  {trend:6}", family, str(old), f"→ {new}"]
+
+
+def _merit(tally: Tally) -> tuple[int, int]:
+    return tally.mark.order, -tally.counts[tally.mark] if tally.mark.order < Mark.RIGHT.order else 0

@@ -1,5 +1,6 @@
 """The marks of the scoreboard. Each has a symbol of its own, so that none depends on colour."""
 
+from collections import Counter
 from collections.abc import Iterable
 from enum import Enum
 
@@ -47,5 +48,26 @@ OF_VERDICT = {
 }
 
 
-def worst(marks: Iterable[Mark]) -> Mark:
-    return min(marks, key=lambda mark: mark.order, default=Mark.ABSENT)
+class Tally:
+    """How many cases earned each mark. It goes by the worst of them."""
+
+    def __init__(self, counts: Iterable[tuple[Mark, int]] = ()) -> None:
+        self.counts: Counter[Mark] = Counter()
+        for mark, count in counts:
+            self.counts[mark] += count
+        self.mark = min(+self.counts, key=lambda mark: mark.order, default=Mark.ABSENT)
+
+    @classmethod
+    def total(cls, tallies: Iterable["Tally"]) -> "Tally":
+        return cls(item for tally in tallies for item in tally.counts.items())
+
+    @property
+    def share(self) -> str:
+        """Of the cases that got a verdict, those with the worst mark."""
+        judged = self.counts.total() - self.counts[Mark.MOOT] - self.counts[Mark.ABSENT]
+        if not judged:
+            return ""
+        return f"all {judged}" if self.counts[self.mark] == judged else f"{self.counts[self.mark]} of {judged}"
+
+    def __str__(self) -> str:
+        return f"{self.mark}, {self.share}" if self.share else str(self.mark)

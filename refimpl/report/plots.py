@@ -1,6 +1,7 @@
 """Correct digits along a sweep, as the coordinates of a small picture."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from refimpl.report.board import Board, Routine
@@ -49,7 +50,7 @@ def plot(board: Board, routine: Routine, sweep: str, quantity: str) -> Plot | No
     return Plot(
         kept=[at(power, correct) for power, correct, bound in answered if correct >= bound],
         short=short,
-        refused=[at(power, 0) for power, correct, bound in scores if correct is None and bound >= 1],
+        refused=[at(power, 0) for power in _refusals(routine, sweep, quantity)],
         bound=[at(power, bound) for power, _, bound in scores],
         x_ticks={power: at(power, 0)[0] for power in (low, (low + high) // 2, high)},
         y_ticks={digits: at(low, digits)[1] for digits in (0, 8, 16)},
@@ -65,6 +66,14 @@ def _scores(routine: Routine, sweep: str, quantity: str) -> list[tuple[float, fl
             correct, bound = case["digits"][quantity]
             by_power.setdefault(round(math.log10(case["value"]), 1), []).append((correct, bound or 0))
     return [(power, *min(scores, key=_margin)) for power, scores in sorted(by_power.items())]
+
+
+def _refusals(routine: Routine, sweep: str, quantity: str) -> Iterator[float]:
+    """An error leaves a case with no digits at all. Where no digit is demanded, there is nothing to refuse."""
+    for case in routine.result["sweeps"][sweep]:
+        correct, bound = case["digits"].get(quantity, (None, None))
+        if not case["digits"] or (correct is None and (bound or 0) >= 1):
+            yield math.log10(case["value"])
 
 
 def _margin(score: tuple[float | None, float]) -> float:

@@ -1,6 +1,9 @@
 """Check the bundled libraries, and gather their results in the one document from which every view is drawn."""
 
+import multiprocessing
+import os
 import platform
+import signal
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -11,24 +14,20 @@ from tqdm import tqdm
 
 import refimpl
 from refimpl import adapters
-from refimpl.adapters import Entry, Library
+from refimpl.adapters import Library
 from refimpl.errors import InputError, RefimplError
 from refimpl.report.results import FORMAT, Json
 from refimpl.suite import corpus
+
+MOST_WORKERS = 4  # each works out the exact answers anew, so more would gain little
 
 
 def survey(names: Sequence[str] | None = None) -> Json:
     """Of every library, or of those that these bundled names belong to."""
     libraries = _named(names) if names else adapters.LIBRARIES
-    installed = [library for library in libraries if library.installed()]
-    entries = [(library, entry) for library in installed for entry in library.entries]
-    subjects, errors = [], {}
-    for library, entry in (progress := tqdm(entries, unit="routine", leave=False, disable=None)):
-        progress.set_description(entry.name)
-        try:
-            subjects.append(_check(library, entry))
-        except RefimplError as error:  # a broken installation costs its own row, and not the report
-            errors[library.title] = str(error)
+    routines = [entry.name for library in libraries if library.installed() for entry in library.entries]
+    outcomes = _check_all(routines)
+    errors = {outcome["library"]: outcome["error"] for outcome in outcomes if "error" in outcome}
     return {
         "format": FORMAT,
         "generator": "refimpl report",
@@ -41,7 +40,7 @@ def survey(names: Sequence[str] | None = None) -> Json:
             {"title": library.title, "install": library.install, "error": errors.get(library.title)}
             for library in libraries
         ],
-        "subjects": subjects,
+        "subjects": [outcome for outcome in outcomes if "error" not in outcome],
     }
 
 
@@ -53,9 +52,20 @@ def _named(names: Sequence[str]) -> tuple[Library, ...]:
     return tuple(dict.fromkeys(adapters.BUNDLED[name.lower()][0] for name in names))
 
 
-def _check(library: Library, entry: Entry) -> Json:
-    result = refimpl.check(adapters.subject(entry.name)).to_json()
-    return {"library": library.title, "call": entry.call, "limits": list(map(asdict, entry.limits))} | result
+def _check_all(routines: list[str]) -> list[Json]:
+    """The workers leave Ctrl-C to this process, which ends them, and each subject's watchdog then ends the subject."""
+    workers = max(1, min(os.cpu_count() or 1, MOST_WORKERS, len(routines)))
+    with multiprocessing.get_context("spawn").Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        return list(tqdm(pool.imap(_check, routines), total=len(routines), unit="routine", leave=False, disable=None))
+
+
+def _check(name: str) -> Json:
+    library, entry = adapters.BUNDLED[name]
+    about = {"name": name, "library": library.title, "call": entry.call, "limits": list(map(asdict, entry.limits))}
+    try:
+        return about | refimpl.check(adapters.subject(name)).to_json()
+    except RefimplError as error:  # a broken installation costs its own row, and not the report
+        return about | {"error": str(error)}
 
 
 def _machine() -> dict[str, str]:

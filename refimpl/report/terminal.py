@@ -5,7 +5,7 @@ from textwrap import fill
 
 from refimpl.report import digits
 from refimpl.report.board import Board, Routine
-from refimpl.report.marks import Mark
+from refimpl.report.marks import Mark, Tally
 from refimpl.runner.subjects.protocol import printable
 
 WIDTH = 110
@@ -45,17 +45,20 @@ def _answers(board: Board) -> Iterator[str]:
 
 def _scoreboard(board: Board) -> Iterator[str]:
     yield f"\nSCOREBOARD: {board.headline}\n"
-    rows = [[f"{it.title} {it.version}", *map(str, it.columns.values()), str(it.quantities)] for it in board.checked]
-    if rows:
-        yield from columns([["Library", *board.checked[0].columns, "Quantities"], *rows], gap=3)
-        yield ""
-    shown = {mark for library in board.checked for mark in library.columns.values()} - {Mark.ABSENT}
+    rows = [[f"{it.title} {it.version}", *map(_brief, it.columns.values()), str(it.quantities)] for it in board.checked]
+    yield from columns([["Library", *board.headings, "Offers"], *rows], gap=2)
+    yield "\nA cell has the worst mark and the cases that earned it. Offers counts the quantities checked."
+    shown = {tally.mark for library in board.checked for tally in library.columns.values()} - {Mark.ABSENT}
     yield from columns([[str(mark), mark.meaning] for mark in Mark if mark in shown], gap=3)
     if board.missing:
         yield "\nNot checked:"
         reasons = [(it.title, it.error or f"not installed: {it.install}") for it in board.missing]
         yield from columns([[f"  {title}", " ".join(reason.split())] for title, reason in reasons], gap=3)
     yield f"\n{board.stamp}"
+
+
+def _brief(tally: Tally) -> str:
+    return f"{tally.mark.symbol} {tally.share}"
 
 
 def columns(rows: Sequence[Sequence[str]], gap: int = 1) -> Iterator[str]:
