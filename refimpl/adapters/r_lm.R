@@ -46,11 +46,11 @@ attr(fit, "refimpl") <- list(version = getRversion(), weights = TRUE, missing = 
 moments <- function(case) {
   if (ncol(case$x) != 1) return(NULL)
   x <- case$x[, 1]
+  answer <- list(cor = cor(x, case$y), cov = cov(x, case$y))
   axes <- prcomp(cbind(x, case$y))
-  slope <- axes$rotation[2, 1] / axes$rotation[1, 1]
-  list(
-    cor = cor(x, case$y), cov = cov(x, case$y),
-    pca_slope = slope, pca_intercept = axes$center[2] - slope * axes$center[1]
-  )
+  if (!isTRUE(axes$sdev[1] > axes$sdev[2])) return(answer) # no axis leads, so there is no line
+  answer$pca_slope <- axes$rotation[2, 1] / axes$rotation[1, 1]
+  answer$pca_intercept <- axes$center[2] - answer$pca_slope * axes$center[1]
+  answer
 }
 attr(moments, "refimpl") <- list(version = getRversion())

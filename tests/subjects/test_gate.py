@@ -3,6 +3,8 @@
 import json
 import os
 import sys
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
@@ -38,9 +40,10 @@ def test_init_never_overwrites(tmp_path, capsys):
     assert "refimpl check other.R:fit" in (tmp_path / "other.R").read_text()
 
 
-def test_a_fault_in_a_command_is_searched_for_and_shrunk(tmp_path):
+def test_a_fault_in_a_command_is_searched_for_and_shrunk(tmp_path, monkeypatch):
+    monkeypatch.setattr("refimpl.runner.search.time", SimpleNamespace(monotonic=count().__next__))  # a case a second
     (tmp_path / "faulty.py").write_text(LANGUAGES["python"].starter().replace("np.sqrt(n - p)", "np.sqrt(n)"))
-    options = ["--only", "diamond", "--search", "0.3", "--seed", "1", "--json", "result.json"]
+    options = ["--only", "diamond", "--search", "20", "--seed", "1", "--json", "result.json"]
     assert main(["check", *options, "--", sys.executable, "faulty.py"]) == 1
     result = json.loads((tmp_path / "result.json").read_text())
     assert result["coverage"]["cases"] > 1

@@ -24,6 +24,7 @@ export const fit = {
   "rejects falling lines": altered(({ coef }) => {
     if (coef[1] < 0) throw new RangeError("negative slope");
   }),
+  "has no sigma": altered(() => ({ sigma: NaN })),
   "no intercept in coef": altered(({ coef }) => ({ coef: coef.slice(1) })),
   "skips all": () => null,
 }[process.env.ROUTINE];

@@ -48,6 +48,7 @@ def validate(document, name):
         ("divides by n", False),
         ("stops at a block", False),
         ("rejects falling lines", False),
+        ("has no sigma", False),
         ("no intercept in coef", False),
         ("skips all", False),
     ],

@@ -28,38 +28,39 @@ async function ask(problem) {
   }
 }
 
-// One of "ok", "free" (anything goes), "refused" and "wrong".
-function judgeNumber(got, low, high) {
+// One of "ok", "free" (nothing is asked), "nan" and "wrong".
+function judgeNumber(got, exact, low, high) {
   if (low === -Infinity && high === Infinity) return "free";
   if (Number.isNaN(low) ? !Number.isFinite(got) : low <= got && got <= high) return "ok";
-  return Number.isNaN(got) ? "refused" : "wrong";
+  if (!Number.isNaN(got)) return "wrong";
+  return Math.max(high - exact, exact - low) / Math.abs(exact) <= 0.1 ? "nan" : "free";
 }
 
-function judgeQuantity(value, { rows, low, high }) {
+function judgeQuantity(value, { rows, ...ranges }) {
   const all = flat(value), got = rows ? rows.map((row) => all[row]) : all;
-  const lows = flat(low), highs = flat(high);
-  if (!Number.isNaN(value) && all.length !== (rows ? rows.at(-1) + 1 : lows.length)) return ["wrong"];
-  return lows.map((_, i) => judgeNumber(got[i] ?? NaN, lows[i], highs[i]));
+  const [exact, low, high] = [ranges.exact, ranges.low, ranges.high].map(flat);
+  if (!Number.isNaN(value) && all.length !== (rows ? rows.at(-1) + 1 : exact.length)) return ["wrong"];
+  return exact.map((_, i) => judgeNumber(got[i] ?? NaN, exact[i], low[i], high[i]));
 }
 
 function judge({ status, values }, { rank, refusal, expected }) {
-  if (status !== "answered") return [status];
+  if (status !== "answered") return status === "refused" && refusal === "fails" ? ["wrong"] : [];
   const strange = Object.keys(values).find((name) => !(name in quantities));
   if (strange) throw new Error(`the vectors have no quantity "${strange}"`);
   // NaN for a coefficient that the fit needs: the other numbers describe a smaller model.
   const coef = flat(values.coef ?? []), dropped = coef.filter(Number.isNaN).length;
-  if (refusal !== "required" && dropped > 0 && coef.length - dropped < rank) return ["refused"];
+  if (refusal !== "required" && dropped > 0 && coef.length - dropped < rank) return ["nan"];
   return Object.keys(values).flatMap((name) => (name in expected ? judgeQuantity(values[name], expected[name]) : []));
 }
 
 const answers = {};
 let checked = 0, failed = 0;
 for (const test of tests) {
-  const { id, family } = test.case;
+  const { id, family, tier } = test.case;
   const verdicts = judge((answers[id] = await ask(test.case)), test);
   if (!test.gates) continue;
   if (verdicts.includes("ok") || verdicts.includes("wrong")) checked++;
-  if (verdicts.includes("wrong") || (test.refusal === "fails" && verdicts.includes("refused"))) {
+  if (verdicts.includes("wrong") || (tier === "textbook" && verdicts.includes("nan"))) {
     failed++;
     console.log(`FAILED ${id}: ${families[family].hunts}`);
   }

@@ -12,7 +12,7 @@ from refimpl import __version__
 from refimpl.errors import InputError
 from refimpl.files import write_whole
 from refimpl.judge.comparable import Comparison, must_refuse
-from refimpl.judge.tiers import for_precision
+from refimpl.judge.tiers import for_precision, must_answer
 from refimpl.judge.tolerance import Reference
 from refimpl.suite import corpus
 from refimpl.suite.case import GATING_TIERS, Case
@@ -76,9 +76,15 @@ def _test(reference: Reference, quantities: Iterable[str]) -> dict[str, Any]:
         "case": case.to_json(),
         "gates": case.tier in GATING_TIERS,
         "rank": reference.fit.rank,
-        "refusal": "required" if must_refuse(reference) else "fails" if case.tier == "textbook" else "allowed",
+        "refusal": _refusal(reference, case),
         "expected": {name: _ranges(comparison, name) for name in names},
     }
+
+
+def _refusal(reference: Reference, case: Case) -> str:
+    if must_refuse(reference):
+        return "required"
+    return "fails" if case.tier == "textbook" and must_answer(reference) else "allowed"
 
 
 def _ranges(comparison: Comparison, name: str) -> dict[str, Any]:
