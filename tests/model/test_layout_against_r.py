@@ -54,7 +54,8 @@ def strings(names):
 def made_up_summary(rng):
     names = rng.sample(NAMES, rng.randint(0, 5))
     aliased = np.array([rng.random() < 0.1 for _ in names], dtype=bool)
-    rank, df_resid, digits = int((~aliased).sum()), rng.choice([0, 2, 5, 6, 46]), rng.choice([1, 2, 3, 4, 4, 4, 5, 6, 7])
+    rank, df_resid = int((~aliased).sum()), rng.choice([0, 2, 5, 6, 46])
+    digits = rng.choice([1, 2, 3, 4, 4, 4, 5, 6, 7])
     rows = 5 if df_resid > 5 else rng.randint(1, 25)
     residuals = np.sort(np.nan_to_num(numbers(rng, rows), posinf=0))
     columns = [numbers(rng, len(names)), numbers(rng, len(names), False), numbers(rng, len(names))]
