@@ -44,8 +44,13 @@ class Primitives:
         s = self._sizes
         for tss in {self._estimates.tss, self._problem.r2_tss}:
             yield tss, self._sum_of_squares(tss, s.y_norm, s.y_power)
-        if not (fit := self._estimates).df_model:  # R² is then 0 by definition, which the formula finds only roughly
-            yield fit.r2, self._ranges(variation.r_squared(fit.rss, fit.tss))
+
+    def ess(self) -> Entries:
+        """ESS may be TSS − RSS, or a sum of squares of its own, whose error does not cancel that of TSS in R²."""
+        s, fit, ranges = self._sizes, self._estimates, self._ranges
+        own = Range.squared_around(s.value(fit.ess, 2 * s.y_power), s.fit_error, s.y_power)
+        yield fit.ess, own.hull(ranges(variation.explained_sum_of_squares(fit.tss, fit.rss)))
+        yield fit.r2, ranges.divide(own, ranges(fit.tss)).hull(ranges(variation.r_squared(fit.rss, fit.tss)))
 
     def variances(self) -> Entries:
         s, variances = self._sizes, self._estimates.unscaled_variances

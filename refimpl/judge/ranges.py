@@ -32,6 +32,10 @@ class Range(NamedTuple):
         root = np.sqrt(square)
         return Range(np.maximum(root - radius, 0) ** 2, (root + radius) ** 2, 2 * power)
 
+    def hull(self, other: "Range") -> "Range":
+        low, high = other.in_units_of(self.power)
+        return Range(np.minimum(self.low, low), np.maximum(self.high, high), self.power)
+
     def in_units_of(self, power: Any = 0) -> tuple[Any, Any]:
         shift = self.power - power
         if isinstance(shift, int) and not shift:

@@ -80,6 +80,11 @@ def test_what_is_undefined_by_an_exact_cancellation_may_be_anything():
     assert t.low[1] > 1e11
 
 
+def test_r2_as_a_squared_correlation_raises_no_alarm_near_a_perfect_fit():
+    y = np.array([-10000000.851339964, -9999999.485895647, -10000000.851345798, -9999999.485894963])
+    assert alarms(reference(np.array([[2.0], [1], [2], [1]]), y), SOUND["welford_line"]) == []
+
+
 def test_a_vertical_pca_line_may_have_any_intercept():
     intercept = reference(X[:3] // 2, np.array([1.0, 9, 1])).expect("pca_intercept")
     assert np.isnan(intercept.exact)
