@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
 import numbers
 import operator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import reduce
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from flint import fmpq
@@ -16,19 +15,12 @@ from flint import fmpq
 from refimpl.errors import InputError
 from refimpl.exact.balls import each
 from refimpl.exact.closed import ONE
-from refimpl.exact.error_free import two_product
-from refimpl.exact.number import Exact, Floats, Indices, Mask, Objects
+from refimpl.exact.number import Exact, Floats, Mask, Objects
+from refimpl.exact.parts import MANTISSA, Part, Ratio, of_integers, of_product, of_ratios
 from refimpl.exact.rounding import nearest
 from refimpl.exact.sources import doubles
 
-Part: TypeAlias = tuple[fmpq, Floats]
-Ratio: TypeAlias = tuple[int, int]
-
 MAX_DECIMAL_EXPONENT = 5000
-MAX_BITS = 1 << 15  # of a column's numbers over their common denominator
-_MAX_CELLS = 1 << 29
-_LIMB = 53
-_SAFE = 2.0**400  # between its reciprocal and it, products of two doubles neither overflow nor underflow
 
 
 @dataclass(frozen=True)
@@ -55,10 +47,10 @@ class Column:
         if (kind in "iuf" and array.itemsize < 8) or array.dtype == np.float64:
             return Column(((ONE, array.astype(np.float64, copy=False)),), name)
         if kind in "iu":
-            return Column(_integer_parts(array), name)
+            return Column(of_integers(array), name)
         ratios = [ratio(value, name) for value in array.tolist()]
         present = np.array([pair is not None for pair in ratios], bool)
-        parts = _ratio_parts([pair for pair in ratios if pair is not None], np.flatnonzero(present), len(array), name)
+        parts = of_ratios([pair for pair in ratios if pair is not None], np.flatnonzero(present), len(array), name)
         return Column(parts, name)._missing_at(~present)
 
     def __len__(self) -> int:
@@ -123,19 +115,15 @@ class Column:
             (unit, first), *rest = flags.parts
             if first.dtype == bool and not rest and not any(np.isinf(values).any() for _, values in multiplied.parts):
                 return Column(tuple((unit * scale, first * values) for scale, values in multiplied.parts), self.name)
-        if len(self.parts) * len(other.parts) > 4:
-            return self._multiply_rows(other, np.ones(len(self), bool), ())
-        wild = self._wild() | other._wild()
-        with np.errstate(all="ignore"):
-            products = [
-                (left_scale * right_scale, values)
-                for left_scale, left in self.parts
-                for right_scale, right in other.parts
-                for values in two_product(np.asarray(left, float), np.asarray(right, float))
-            ]
-        for _, values in products if wild.any() else ():
-            values[wild] = 0
-        return self._multiply_rows(other, wild, tuple(products))
+        parts, left_out = of_product(self.parts, other.parts)
+        if parts and not left_out.any():
+            return Column(parts, self.name)
+        missing = Column(self.parts + other.parts, self.name).missing
+        rows = np.flatnonzero(left_out if missing is None else left_out & ~missing)
+        ratios = [(int(it.p), int(it.q)) for it in (self[rows].rationals() * other[rows].rationals()).tolist()]
+        if len(rows) or not parts:
+            parts += of_ratios(ratios, rows, len(self), self.name)
+        return Column(parts, self.name)._missing_at(missing)
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -158,25 +146,9 @@ class Column:
             return other
         return Column.of(ones(len(self)) * other, self.name)
 
-    def _wild(self) -> Mask:
-        sizes = (abs(values) for _, values in self.parts)
-        return reduce(operator.or_, ((size > _SAFE) | ((size < 1 / _SAFE) & (size != 0)) for size in sizes))
-
-    def _multiply_rows(self, other: Column, rows: Mask, known: tuple[Part, ...]) -> Column:
-        """The parts that are known already, plus the product worked out in fractions at these rows."""
-        parts = tuple(part for part in known if part[1].any())
-        if parts and not rows.any():
-            return Column(parts, self.name)
-        missing = np.zeros(len(self), bool)
-        for mask in (self.missing, other.missing):
-            missing |= False if mask is None else mask
-        chosen = np.flatnonzero(rows & ~missing)
-        results = self[chosen].rationals() * other[chosen].rationals()
-        ratios = [(int(result.p), int(result.q)) for result in results.tolist()]
-        return Column(_ratio_parts(ratios, chosen, len(self), self.name) + parts, self.name)._missing_at(missing)
-
-    def _missing_at(self, rows: Mask) -> Column:
-        self.parts[0][1][rows] = np.nan
+    def _missing_at(self, rows: Mask | None) -> Column:
+        if rows is not None:
+            self.parts[0][1][rows] = np.nan
         return self
 
 
@@ -207,7 +179,7 @@ def _from_sequence(values: Any, name: str) -> Any:
     declared = str(getattr(values, "dtype", getattr(values, "type", ""))).lower()
     if array.dtype.kind != "f" or declared.startswith(("float", "double")):
         return array
-    if "decimal" not in declared and not (abs(array) >= 2.0**_LIMB).any():
+    if "decimal" not in declared and not (abs(array) >= 2.0**MANTISSA).any():
         return array
     # NumPy may have rounded large integers, to fit them in with floats or with missing values.
     listed = next((getattr(values, method)() for method in ("to_pylist", "to_list") if hasattr(values, method)), values)
@@ -250,39 +222,3 @@ def _sum_by_halves(terms: list[Exact]) -> Exact:
 
 def _sign(value: fmpq) -> float:
     return float(value > 0) - float(value < 0)
-
-
-def _integer_parts(array: Any) -> tuple[Part, ...]:
-    if not len(array) or max(int(array.max()), -int(array.min())) <= 1 << _LIMB:
-        return ((ONE, array.astype(np.float64)),)
-    return (ONE, (array & 0xFFFFFFFF).astype(np.float64)), (fmpq(1 << 32), (array >> 32).astype(np.float64))
-
-
-def _ratio_parts(ratios: list[Ratio], rows: Indices, length: int, name: str) -> tuple[Part, ...]:
-    """Parts that hold these ratios at these rows and 0 elsewhere. There is at least one."""
-    pairs = np.fromiter((integer for pair in ratios for integer in pair), object, 2 * len(ratios)).reshape(-1, 2)
-    # Numbers of like size share a denominator, so that one wild number does not lengthen all the others.
-    sizes = np.fromiter(map(int.bit_length, pairs.ravel().tolist()), int, pairs.size).reshape(-1, 2) // 256
-    groups = sizes[:, 0] - sizes[:, 1]
-    parts: list[Part] = []
-    for group in np.unique(groups):
-        numerators, denominators = pairs[groups == group].T
-        common = 1
-        for denominator in set(denominators.tolist()):
-            common = math.lcm(common, denominator)
-            _check_length(common.bit_length(), length, name)
-        integers = numerators * (common // denominators)
-        bits = max(integers.max(), -integers.min()).bit_length()
-        _check_length(bits + _LIMB * len(parts), length, name)
-        magnitudes, signs = (abs(integers), np.where(integers < 0, -1.0, 1.0)) if bits > _LIMB else (integers, 1.0)
-        for shift in range(0, bits, _LIMB):
-            limb = magnitudes >> shift & (1 << _LIMB) - 1 if bits > _LIMB else magnitudes
-            values = np.zeros(length)
-            values[rows[groups == group]] = signs * limb.astype(np.float64)
-            parts += [(fmpq(1 << shift, common), values)] if values.any() else []
-    return tuple(parts) or ((ONE, np.zeros(length)),)
-
-
-def _check_length(bits: int, rows: int, name: str) -> None:
-    if bits > MAX_BITS or bits // _LIMB * rows > _MAX_CELLS:
-        raise InputError(f"the numbers in {name} are too long: over a common denominator they need {bits} bits or more")

@@ -83,10 +83,11 @@ class Primitives:
         s, leverage = self._sizes, self._observed.leverage
         yield leverage, Range.squared_around(s.value(leverage), 2 * s.move * s.condition)
 
-    def last_degree(self) -> Entries:
-        """Leaving a row out of a fit with one residual degree of freedom leaves 0/0, which is noise/0 in floats."""
-        if self._estimates.df_resid == 1:
-            yield self._observed.rstudent, ANYTHING
+    def deletion(self) -> Entries:
+        """Where the other rows may fit perfectly, floats may make their variance negative, or divide noise by 0."""
+        studentised = self._observed.rstudent
+        bounds = self._ranges(studentised)
+        yield studentised, _unbounded_at(~np.isfinite(bounds.high - bounds.low), bounds)
 
     def predictions(self) -> Entries:
         s, new = self._sizes, self._problem.prediction

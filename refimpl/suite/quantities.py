@@ -90,7 +90,7 @@ _declare("bic", "", "k · log n − 2 · loglik", "bic", "rss")
 _declare("leverage", "n", "the diagonal of the hat matrix", "observed.leverage", "leverage")
 _declare("rstandard", "n", "the standardised residuals", "observed.rstandard", "residuals leverage rss")
 _declare("rstudent", "n", "the residuals, each standardised by the other rows' σ̂",
-         "observed.rstudent", "residuals leverage rss last_degree")
+         "observed.rstudent", "residuals leverage rss deletion")
 _declare("cooks_distance", "n", "Cook's distances", "observed.cooks_distance", "residuals leverage rss")
 _declare("se_hc0", "p", "White's robust standard errors", "observed.se_hc0", "hc0")
 _declare("se_hc1", "p", "the same, with e² · n / (n − p) for e²", "observed.se_hc1", "hc1")

@@ -85,6 +85,11 @@ def test_r2_as_a_squared_correlation_raises_no_alarm_near_a_perfect_fit():
     assert alarms(reference(np.array([[2.0], [1], [2], [1]]), y), SOUND["welford_line"]) == []
 
 
+def test_a_row_without_which_the_fit_is_perfect_may_have_any_studentised_residual():
+    studentised = reference(y=X[:, 0] + (X[:, 0] == 4)).expect("rstudent")
+    assert (np.isinf(studentised.low) & np.isinf(studentised.high)).tolist() == (X[:, 0] == 4).tolist()
+
+
 def test_a_vertical_pca_line_may_have_any_intercept():
     intercept = reference(X[:3] // 2, np.array([1.0, 9, 1])).expect("pca_intercept")
     assert np.isnan(intercept.exact)
