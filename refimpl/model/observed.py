@@ -56,7 +56,7 @@ class Observed:
 
     def ranked_residual(self, rank: int) -> Exact:
         """The weighted residual that has `rank` smaller ones before it."""
-        return order_statistic(self.weighted_residuals, self._rounded_residuals, rank, self._identity)
+        return order_statistic(self.weighted_residuals, self._rounded_residuals, rank, self.identity)
 
     @cached_property
     def leverage(self) -> Exact:
@@ -97,7 +97,7 @@ class Observed:
     @cached_property
     def loglik(self) -> Exact:
         fit = self.estimates
-        return likelihood.log_likelihood(variation.error_variance_ml(fit.rss, fit.n), fit.n, self._sum_log_weights())
+        return likelihood.log_likelihood(variation.error_variance_ml(fit.rss, fit.n), fit.n, self.sum_log_weights())
 
     @property
     def aic(self) -> Exact:
@@ -128,7 +128,7 @@ class Observed:
         rounded: Floats = nearest(self.weighted_residuals)
         return rounded
 
-    def _identity(self, rows: Indices) -> Floats:
+    def identity(self, rows: Indices) -> Floats:
         values = self.sample.table.values[:, rows]
         if self.sample.weights is None:
             return values
@@ -150,7 +150,7 @@ class Observed:
         variances = influence.robust_variances(self.sample.table, fit.system, self._weighted(row_variances))
         return moments.standard_deviation(fit.per_coefficient(variances))
 
-    def _sum_log_weights(self) -> Operand:
+    def sum_log_weights(self) -> Operand:
         totals = self.estimates.totals
         if totals.gram[0, 0] == totals.squared_weights == totals.n or self.weights is None:  # each weight is 0 or 1
             return 0

@@ -77,7 +77,7 @@ class Residuals(Observed):
 
     def distinct(self, rows: Indices, repeats: Counts) -> tuple[Indices, Counts]:
         """One of each set of like rows, and the sum of their repeats."""
-        identity = np.ascontiguousarray(self._identity(rows).T)
+        identity = np.ascontiguousarray(self.identity(rows).T)
         as_bytes = identity.view(f"V{identity.itemsize * identity.shape[1]}").ravel()
         _, first, sets = np.unique(as_bytes, return_index=True, return_inverse=True)
         return rows[first], np.bincount(sets, repeats).astype(np.int64)

@@ -78,7 +78,7 @@ class _ObservedByPasses(Observed):
         moments.five_numbers(note, self.estimates.totals.rows)
         return ranked_residuals(self._whole, self._design, self._passes, ranks)
 
-    def _sum_log_weights(self) -> Operand:
+    def sum_log_weights(self) -> Operand:
         if self._design.model.weights is None:
             return 0
 
