@@ -1,7 +1,7 @@
 """One proof, and the whole book: worked through, checked and ready to show."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tqdm import tqdm
@@ -12,8 +12,9 @@ from refimpl.model.fit import Fit
 from refimpl.proofs import contents, own_table
 from refimpl.proofs.engine.blocks import Section
 from refimpl.proofs.engine.notation import NOTATION
+from refimpl.proofs.engine.prose import Text
 from refimpl.proofs.engine.setting import Setting
-from refimpl.proofs.engine.shown import Worked
+from refimpl.proofs.engine.shown import Note, Worked
 from refimpl.proofs.engine.table import DIAMONDS
 from refimpl.proofs.engine.work import entry, work
 from refimpl.proofs.engine.worlds import as_given
@@ -58,7 +59,11 @@ class Book:
 def proof(section: str | Section, fit: Fit | None = None) -> Proof:
     """Check one section, given by its id, on the data of `fit` or else on its own example."""
     found = contents.find(section) if isinstance(section, str) else section
-    return Proof(work(found, None if fit is None else own_table.table_of(fit)))
+    if fit is None:
+        return Proof(work(found))
+    worked = work(found, own_table.table_of(fit))
+    notes = [Note(Text.of(words)) for words in own_table.left_out(fit)]
+    return Proof(replace(worked, blocks=[*notes, *worked.blocks]))
 
 
 def write_book(

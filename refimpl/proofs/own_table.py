@@ -7,8 +7,9 @@ from refimpl.model.fit import Fit
 from refimpl.proofs.algebra.values import exact
 from refimpl.proofs.engine.table import Table
 
-MOST_COEFFICIENTS = 40
-MOST_CELLS = 200_000
+MOST_COEFFICIENTS = 30
+MOST_ROWS = 100_000
+MOST_WORK = 1_000_000  # rows × coefficients², since exact fractions lengthen with each coefficient
 LARGEST, SMALLEST = 1e50, 1e-50  # figures and simulations square such numbers twice, in doubles
 
 
@@ -44,8 +45,7 @@ def _check_size(fit: Fit) -> None:
     coefficients = len(fit.names)
     if coefficients > MOST_COEFFICIENTS:
         raise InputError(f"the model has {coefficients:,} coefficients, past the book's limit of {MOST_COEFFICIENTS}")
-    if fit.n * coefficients > MOST_CELLS:
-        most = MOST_CELLS // coefficients
+    if fit.n > (most := min(MOST_ROWS, MOST_WORK // max(coefficients, 1) ** 2)):
         raise InputError(
             f"the table has {fit.n:,} rows, past the book's limit of {most:,} for this model: use a sample"
         )

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from html import escape
+from string import digits
 
 from refimpl.errors import InputError
 from refimpl.proofs.algebra.numbers import SUPERSCRIPTS
@@ -55,8 +56,8 @@ class _Setter:
     def piece(self, formula: Formula) -> Piece:
         match formula:
             case ast.Constant(value=number):
-                digits = f"{Decimal(repr(number)):f}"
-                return Piece(f"<mn>{digits}</mn>", digits)
+                numeral = f"{Decimal(repr(number)):f}"
+                return Piece(f"<mn>{numeral}</mn>", numeral)
             case ast.Name(id=name):
                 return _name(name)
             case ast.List(elts=[inner]):
@@ -67,8 +68,8 @@ class _Setter:
                 return _raised(self.operand(matrix, ATOM), Piece('<mi mathvariant="normal">T</mi>', "T"))
             case ast.UnaryOp(op=ast.USub(), operand=operand):
                 minus = Piece('<mo form="prefix">−</mo>', "−")
-                inner = self.operand(operand, PRODUCT)
-                return replace(_row(minus, inner, binding=PRODUCT), slashed=inner.slashed)
+                negated = self.operand(operand, PRODUCT)
+                return replace(_row(minus, negated, binding=PRODUCT), slashed=negated.slashed)
             case ast.BinOp(left=left, op=op, right=right):
                 return self._binary(left, op, right)
             case ast.Compare(left=first, ops=ops, comparators=rest):
@@ -161,7 +162,8 @@ def _sum_sign(op: ast.operator) -> str:
 
 def _gap(first: Piece, second: Piece) -> Piece:
     """A dot before a numeral or between fractions, a thin space beside a word, and else next to nothing."""
-    if (first.slashed and second.slashed) or (second.text[0] in "0123456789" and not (second.tall and second.slashed)):
+    numeral = second.text[0] in digits and (first.text[-1] in digits or not (second.tall and second.slashed))
+    if numeral or (first.slashed and second.slashed):
         return Piece('<mo form="infix">·</mo>', " · ")
     wordy = re.search("[A-Za-z]{2}$", first.text) or re.match("[A-Za-z]{2}|Σ", second.text)
     return Piece(f'<mspace width="{0.2 if wordy else 0.06}em"></mspace>', " ")

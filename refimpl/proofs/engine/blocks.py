@@ -62,8 +62,8 @@ class Derivation:
     The world is an enumeration if a formula holds E, Var or Cov, a simulation if it holds P, and else the table.
     """
 
-    def __init__(self, *lines: tuple[str, str] | NearMiss, world: WorldMaker | None = None, digits: int = 7) -> None:
-        self.world, self.digits = world, digits
+    def __init__(self, *lines: tuple[str, str] | NearMiss, world: WorldMaker | None = None) -> None:
+        self.world = world
         self.steps: list[tuple[Relation, str]] = []
         for formula, reason in (line for line in lines if not isinstance(line, NearMiss)):
             (step,) = relations(formula, self.steps[-1][0].right if self.steps else None)

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from refimpl.proofs.algebra.numbers import fraction, spelled
+from refimpl.proofs.algebra.numbers import sign, spelled
 from refimpl.proofs.algebra.syntax import Formula, Relation, parse
 from refimpl.proofs.algebra.values import doubles
 from refimpl.proofs.engine import drawn
@@ -19,7 +19,7 @@ MANY_RIVALS, FEW_RIVALS = range(3 * CLOSENESS), range(0, CLOSENESS, 3)
 LARGE = 3000  # cells of X, past which a table meets only the few
 DRAWN_TABLES = 20
 
-MOST_DIGITS = 25
+DIGITS = range(7, 26)
 NEGATED = {"=": "≠", "≠": "=", "<": "≥", "≤": ">", ">": "≤", "≥": "<"}
 
 
@@ -36,12 +36,11 @@ def statement(claim: Claim, setting: Setting) -> Statement:
 def working(derivation: Derivation, setting: Setting) -> Working:
     steps = [step for step, _ in derivation.steps]
     bench = _Bench([*steps, *(miss for miss, _ in derivation.near_misses)], derivation.world, setting)
-    digits = derivation.digits
     lines = [
-        bench.line(step, reason, digits, continued=place > 0 and step.left is steps[place - 1].right)
+        bench.line(step, reason, continued=place > 0 and step.left is steps[place - 1].right)
         for place, (step, reason) in enumerate(derivation.steps)
     ]
-    misses = [bench.near_miss(miss, slip, digits) for miss, slip in derivation.near_misses]
+    misses = [bench.near_miss(miss, slip) for miss, slip in derivation.near_misses]
     evidence, description, counterexample = bench.world.evidence, bench.description(), ""
     if evidence in (Evidence.IDENTITY, Evidence.ENUMERATION):
         counterexample = _counterexample(steps, bench.maker, setting)
@@ -77,30 +76,28 @@ class _Bench:
             words += f" Of {len(self.scopes)} rivals tried, near and far, the one shown has {self._rival(0)}."
         return words
 
-    def near_miss(self, miss: Relation, slip: str, digits: int) -> Line:
+    def near_miss(self, miss: Relation, slip: str) -> Line:
         """A slip can be harmless on some data, as a dropped x̄ is where x̄ = 0. The example must then reject it."""
         if self.setting.is_example:
-            return self.line(miss, slip, digits)
+            return self.line(miss, slip)
         with suppress(ZeroDivisionError):
-            if not (line := self.line(miss, slip, digits)).holds:
+            if not (line := self.line(miss, slip)).holds:
                 return line
         example = _Bench(self.relations, self.maker, self.setting.on(self.setting.example))
-        return example.line(
-            miss, f"{slip} (Your table does not expose this slip. The numbers are for {{table}}.)", digits
-        )
+        return example.line(miss, f"{slip} (Your table does not expose this slip. The numbers are for {{table}}.)")
 
-    def line(self, relation: Relation, reason: str, digits: int, *, continued: bool = False) -> Line:
+    def line(self, relation: Relation, reason: str, *, continued: bool = False) -> Line:
         found = check(relation, self.scopes)
         outcome = found.outcome
-        digits = 4 if self.world.evidence is Evidence.SIMULATION else _digits_to_tell_apart(found, outcome, digits)
-        sign = relation.sign if found.holds else NEGATED[relation.sign]
+        digits = 4 if self.world.evidence is Evidence.SIMULATION else _digits_to_tell_apart(found)
+        truth = relation.sign if found.holds else NEGATED[relation.sign]
         return Line(
             formula=equation([relation], continued=continued),
             continued=continued,
             reason=self.writer.text(reason),
             holds=found.holds,
             left=cells(found.left, digits, outcome),
-            sign="≈" if found.strays and found.holds else sign,
+            sign="≈" if found.strays and found.holds else truth,
             right=cells(found.right, digits, outcome),
             remark=self.writer.text(self._remark(relation, found)),
             strays=found.strays,
@@ -130,14 +127,11 @@ class _Bench:
         return " and ".join(f"${name}$\u00a0=\u00a0{in_a_line(value)}" for name, value in values.items())
 
 
-def _digits_to_tell_apart(found: Comparison, outcome: int, least: int) -> int:
+def _digits_to_tell_apart(found: Comparison) -> int:
     """Two numbers that differ must not print alike."""
-    if found.left.size > 1 or found.right.size > 1 or fraction((found.left - found.right).item()) == 0:
-        return least
-    differing = (
-        d for d in range(least, MOST_DIGITS) if cells(found.left, d, outcome) != cells(found.right, d, outcome)
-    )
-    return next(differing, MOST_DIGITS)
+    if found.left.size > 1 or found.right.size > 1 or sign((found.left - found.right).item()) == 0:
+        return DIGITS[0]
+    return next((count for count in DIGITS if cells(found.left, count) != cells(found.right, count)), DIGITS[-1])
 
 
 def _counterexample(steps: list[Relation], world: WorldMaker, setting: Setting) -> str:

@@ -83,8 +83,12 @@ def _compare(relation: Relation, scope: Scope, rival: int) -> Comparison:
         raise InputError(f"the two sides have different shapes, {left.shape[1:]} and {right.shape[1:]}")
     simulated_left, simulated_right = ("P()" in names(side) for side in (relation.left, relation.right))
     if relation.sign != "=" or simulated_left == simulated_right:
-        return Comparison(compare(left, relation.sign, right).all(axis=(1, 2)), left, right, rival=rival)
+        return Comparison(_by_outcome(compare(left, relation.sign, right)), left, right, rival=rival)
     target = doubles(right if simulated_left else left)
     error = np.sqrt(np.abs(target * (1 - target)) / SAMPLES)
     near = np.abs(doubles(left - right)) <= STANDARD_ERRORS * error + RARE_EVENTS
-    return Comparison(near.all(axis=(1, 2)), left, right, error, rival)
+    return Comparison(_by_outcome(near), left, right, error, rival)
+
+
+def _by_outcome(entries: Value) -> Value:
+    return np.asarray(entries.all(axis=(1, 2)))

@@ -106,7 +106,7 @@ def _every_combination(count: int, sigma: fmpq) -> tuple[list[Any], list[fmpq], 
     outcomes = list(product(SKEWED, repeat=count))
     low, high = (spelled(value * sigma) for value in SKEWED)
     story = f"Each error is, independently, {low} four times in five and {high} otherwise."
-    return outcomes, [prod(SKEWED[value] for value in outcome) for outcome in outcomes], story
+    return outcomes, [fmpq(prod(SKEWED[value] for value in outcome)) for outcome in outcomes], story
 
 
 def _one_row_errs(count: int, sigma: fmpq) -> tuple[list[Any], list[fmpq], str]:
