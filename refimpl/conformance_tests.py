@@ -5,8 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
-
-import pytest
+from typing import TYPE_CHECKING
 
 from refimpl.errors import RefimplError
 from refimpl.pytest_plugin import PROPERTY
@@ -17,6 +16,9 @@ from refimpl.runner.finding import Finding
 from refimpl.runner.subjects import Subject
 from refimpl.runner.trial import Trial, run_trial
 from refimpl.suite.corpus import FAMILIES
+
+if TYPE_CHECKING:
+    import pytest
 
 _REPLAY, _COVERAGE = "replay", "coverage"
 
@@ -34,6 +36,8 @@ def conformance(
 
     A last test, `coverage`, fails if the subject skipped too much, and warns of stale entries in the baseline.
     """
+    import pytest  # the rest of refimpl runs without it
+
     gate = _Gate(as_subject(subject, isolate=isolate, timeout=timeout), strict, baseline, replay)
 
     @pytest.mark.parametrize("family", [*gate.families, _COVERAGE])
@@ -59,13 +63,15 @@ class _Gate:
         self._trials: dict[str, list[Trial]] = {}
         self._shown: set[int] = set()
 
-    def start(self, config: pytest.Config) -> None:
+    def start(self, config: "pytest.Config") -> None:
         """The subject stays up from its first test to the end of the run."""
         stack = ExitStack()
         stack.enter_context(self._subject)
         config.add_cleanup(stack.close)
 
     def failure(self, family: str, properties: list[tuple[str, object]]) -> str | None:
+        import pytest
+
         trials = self._run(family)
         if not trials:
             pytest.skip("the subject does not declare this kind of input")

@@ -180,7 +180,7 @@ INFERENCE = [
     fault("p on n − 1 df", "p", "wrong-df", p=lambda r: 2 * special.stdtr(r.n - 1, -abs(r.t))),
     fault("p wrong at 1 df only", "p", "wrong-df", p=lambda r: 2 * special.stdtr(max(r.df_resid, 2), -abs(r.t))),
     fault("F over p, not p − 1", "f", f=lambda r: sound(r, "f") * r.k / r.rank),
-    fault("F from 1 − R²", "f", "rss-by-subtraction", f=lambda r: r.r2 / (1 - r.r2) * r.df_resid / r.k),
+    fault("F from 1 − R²", "f", "rss-by-subtraction", f=lambda r: abs(r.r2) / (1 - r.r2) * r.df_resid / r.k),
     fault("F's degrees of freedom swapped", "f_p", "swapped-df", f_p=lambda r: special.fdtrc(r.df_resid, r.k, r.f)),
     fault("F's p as one minus the CDF", "f_p", "one-minus-cdf", f_p=lambda r: 1 - special.fdtr(r.k, r.df_resid, r.f)),
     fault("intervals from the normal", "confint", "normal-for-t", critical=lambda r: special.ndtri((1 + r.level) / 2)),
@@ -191,7 +191,7 @@ INFERENCE = [
     fault("quantile from a series past 60 df", "confint", critical=_series_quantile),
     fault("new points clipped to the data", "prediction",
           new=lambda r: r.with_ones(np.clip(r.case.new_x, r.x.min(axis=0), r.x.max(axis=0)))),
-    fault("x₀ᵀCx₀ from the covariance matrix", "mean_interval", "normal-equations one-pass-sums",
+    fault("x₀ᵀCx₀ from the covariance matrix", "mean_interval", "explicit-inverse",
           new_leverage=lambda r: abs(np.sum(r.new @ r.unscaled * r.new, axis=1))),
     fault("mean interval for prediction interval", "prediction_interval", "another-quantity",
           prediction_interval=lambda r: r.mean_interval),
@@ -212,7 +212,7 @@ INFERENCE = [
 ]
 
 INFLUENCE = [
-    fault("leverage from an inverted XᵀX", "leverage", "normal-equations one-pass-sums",
+    fault("leverage from an inverted XᵀX", "leverage", "explicit-inverse",
           leverage=lambda r: np.sum(r.a @ np.linalg.inv(r.a.T @ r.a) * r.a, axis=1)),
     fault("leverage capped at 0.9999", "leverage", leverage=lambda r: np.minimum(sound(r, "leverage"), 0.9999)),
     fault("standardised without the leverage", "rstandard", rstandard=lambda r: r.e / r.sigma),
@@ -237,11 +237,13 @@ ONE_PREDICTOR = [
 WEIGHTS = [
     fault("weights ignored", "coef", "weights-ignored", w=lambda r: np.ones(len(r.y))),
     fault("rows multiplied by w, not √w", "coef", "weights-squared", root_w=lambda r: r.w),
-    fault("1e-12 added to each weight", "coef", "weights-mishandled", root_w=lambda r: np.sqrt(r.w + 1e-12)),
-    fault("weights normalised to mean 1", "rss", "weights-mishandled", w=lambda r: sound(r, "w") / sound(r, "w").mean()),
+    fault("weights rounded to float32", "coef", "weights-mishandled",
+          w=lambda r: _float32(sound(r, "w")).astype(float)),
+    fault("weights normalised to mean 1", "rss", "weights-mishandled",
+          w=lambda r: sound(r, "w") / sound(r, "w").mean()),
     fault("weighted residuals returned", "residuals", "weights-mishandled",
           residuals=lambda r: r.e, e=lambda r: (r.y - r.fitted) * r.root_w),
-    fault("zero weights counted as rows", "df_resid", "unused-rows-counted", n=lambda r: len(r.y)),
+    fault("zero weights counted as rows", "df_resid", "unused-rows-counted zero-weights", n=lambda r: len(r.y)),
     fault("weights taken as counts", "sigma", "weights-as-counts weights-mishandled",
           variance=lambda r: r.rss / (r.w.sum() - r.rank)),
     fault("R² about the unweighted mean", "r2", "unweighted-r2",

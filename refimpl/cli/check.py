@@ -39,19 +39,19 @@ def run(args: argparse.Namespace) -> int:
     from refimpl.runner.check import check
     from refimpl.suite import corpus
 
-    cases = [case for case in corpus.cases() if (args.only or "") in case.id]
-    if not cases:
+    cases = [case for case in corpus.cases() if args.only in case.id] if args.only else None
+    if cases == []:
         raise InputError(f"no case's id holds {args.only!r}: the families are {', '.join(corpus.FAMILIES)}")
     options = ("strict", "baseline", "update_baseline", "reason", "search", "seed", "save", "replay")
     result = check(_subject(args), cases=cases, progress=True, **{name: getattr(args, name) for name in options})
-    scripts = [finding.reproducer for finding in result.findings if finding.reproducer]
-    print(*(scripts if args.reproducers else ()), result, sep="\n\n")
-    if scripts and not args.reproducers:
-        print("Add --reproducers for a test of each finding that needs no refimpl.")
     if args.json:
         write_whole(args.json, json.dumps(result.to_json(), allow_nan=False) + "\n")
     if args.junit:
         write_whole(args.junit, result.to_junit())
+    scripts = [finding.reproducer for finding in result.findings if finding.reproducer]
+    print(*(scripts if args.reproducers else ()), result, sep="\n\n")
+    if scripts and not args.reproducers:
+        print("Add --reproducers for a test of each finding that needs no refimpl.")
     return 0 if result.passed else 1
 
 

@@ -3,15 +3,18 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from refimpl.judge.evidence import Cause, Evidence
-from refimpl.judge.rivals import CONVENTIONS, FORMULAS
-from refimpl.judge.symptoms import DROPPED_COLUMN, EXPERIMENTS, OVERFLOW, PATTERNS, UNITS, near_overflow
+from refimpl.judge.rivals import ALIASED_COLUMNS, CONVENTIONS, FORMULAS
+from refimpl.judge.symptoms import DEGENERACIES, DROPPED_COLUMN, EXPERIMENTS, OVERFLOW, PATTERNS, UNITS, near_overflow
 from refimpl.judge.tolerance import Reference
 from refimpl.judge.verdict import Judgement
+from refimpl.suite.case import GATING_TIERS
 from refimpl.suite.draw import Floats
 
 _OF_NUMBERS = (*CONVENTIONS, *FORMULAS, *PATTERNS, *EXPERIMENTS)  # the most specific first
 _OF_REFUSALS = (DROPPED_COLUMN, *EXPERIMENTS)
-CAUSES = (*_OF_NUMBERS, DROPPED_COLUMN, OVERFLOW)
+# Few digits and many coincidences leave degenerate and extreme cases too weak to name another cause on their own.
+_OF_EDGES = (*CONVENTIONS, ALIASED_COLUMNS, *DEGENERACIES)
+CAUSES = tuple(dict.fromkeys((*_OF_NUMBERS, *_OF_REFUSALS, *_OF_EDGES, OVERFLOW)))
 
 # Two wrong formulas often agree on some cases, as n − 2 and n − p − 1 do through the origin. So one that predicts the
 # very number must hold on nearly all, while the size of a rounding error is partly luck.
@@ -20,13 +23,17 @@ _SHARE = {True: 0.9, False: 0.7}
 
 def diagnose(sample: Sequence[Evidence], suspects: Collection[Cause] = ()) -> Cause | None:
     """`suspects` are causes already found in this subject: one more failure that bears them out is enough."""
-    possible = _OF_NUMBERS if sample[0].judgement.verdict.wrong_number else _OF_REFUSALS
-    if any(map(near_overflow, sample)):  # where the rivals, which are worked out in floats, would overflow too
-        possible = (*(suspect for suspect in suspects if suspect in CONVENTIONS), OVERFLOW, UNITS)
-    known = [suspect for suspect in suspects if suspect in possible]
-    trials = [(cause, 2) for cause in (*(suspect for suspect in known if suspect.sharp), *possible)]
-    trials += [(cause, 1) for cause in known]
-    return next((cause for cause, least in trials if _holds(cause, sample, min(least, len(sample)))), None)
+    possible: Sequence[Cause]
+    if not sample[0].judgement.verdict.wrong_number:
+        first, possible = [], _OF_REFUSALS
+    elif any(map(near_overflow, sample)):  # where the rivals, which are worked out in floats, would overflow too
+        first, possible = [suspect for suspect in suspects if suspect in CONVENTIONS], (OVERFLOW, UNITS)
+    elif sample[0].case.tier in GATING_TIERS:
+        first, possible = [suspect for suspect in suspects if suspect.sharp], _OF_NUMBERS
+    else:
+        first, possible = [suspect for suspect in suspects if suspect in _OF_NUMBERS], _OF_EDGES
+    least_support = dict.fromkeys(first, 1) | {cause: min(2, len(sample)) for cause in possible if cause not in first}
+    return next((cause for cause, least in least_support.items() if _holds(cause, sample, least)), None)
 
 
 def _holds(cause: Cause, sample: Sequence[Evidence], least_support: int) -> bool:

@@ -156,13 +156,13 @@ def _r2_about(e: Evidence, centre: float) -> Rival:
 
 
 def _unweighted_r2(e: Evidence) -> bool | None:
-    if e.quantity != "r2" or e.case.weights is None or not e.case.complete.all():
+    if e.quantity != "r2" or e.case.weights is None:
         return False
-    fit, y = e.reference.fit, e.case.y
+    fit, y = e.reference.fit, e.case.y[e.case.complete]
     centre = y.mean() * e.case.intercept
     total = np.sum((y - centre) ** 2)
     rivals = (_r2_about(e, centre), 1 - fit.rss / total, 1 - np.sum(fit.residuals**2) / total)
-    return any(e.matches(rival) for rival in rivals)
+    return _any(e.matches(rival) for rival in rivals)
 
 
 def _unit_variance(e: Evidence) -> Rival:
@@ -203,8 +203,6 @@ def _wrong_counts() -> Iterator[Cause]:
     yield wrong_df("n − p + 1", lambda n, p: n - p + 1)
     rows = _counting(lambda e: e.case.n - e.reference.fit.rank)
     yield Cause("unused-rows-counted", "rows with zero weight or a missing value count as observations", rows, "sigma")
-    columns = _counting(lambda e: e.reference.fit.n - e.case.p)
-    yield Cause("aliased-columns-counted", "redundant columns count as parameters", columns, "sigma")
     total = _counting(lambda e: (e.case.n if e.case.weights is None else e.case.weights.sum()) - e.case.p)
     yield Cause("weights-as-counts", "weights count as numbers of observations", total, "sigma")
 
@@ -229,6 +227,13 @@ CONVENTIONS = (
     ),
     _convention("sigma-not-counted", "σ is not counted as a parameter", None, aic_counts_sigma=False),
     _convention("constant-y-r2", "R² is set to 0 or 1 for a constant y", "r2", r2_of_constant_y="zero-or-one"),
+)
+
+ALIASED_COLUMNS = Cause(
+    "aliased-columns-counted",
+    "redundant columns count as parameters",
+    _counting(lambda e: e.reference.fit.n - e.case.p),
+    "sigma",
 )
 
 FORMULAS = (

@@ -18,6 +18,7 @@ _P_VALUES = ("p", "f_p", "anova_p", "nested_p", "contrast_p")
 _EPSILON = float(np.finfo(float).eps)
 _TAIL_ERROR = 1e-4  # of a rough CDF, or from the error of the statistic
 _BEYOND_LUCK = 1e3  # times the tolerance: an experiment may put a smaller error right by chance
+_HOPELESS = 1e13  # a condition number at which the estimates of errors are themselves noise
 _NEAR_OVERFLOW = 1e70  # whose fourth power is near the largest double
 
 
@@ -129,7 +130,7 @@ def _as_large_as(estimate: Callable[[Sums, str, tuple[int, ...]], float | None],
 
     def test(e: Evidence) -> bool | None:
         worst = e.judgement
-        if e.reference.fit.rank < e.case.p or e.reference.fit.df_resid < 1 or not worst.exact:
+        if e.reference.condition > _HOPELESS or e.reference.fit.rank < e.case.p or not worst.exact:
             return None
         error = abs(worst.got / worst.exact - 1)
         sizes = [estimate(Sums(e.reference, centre), e.quantity, worst.index) for centre in centred]
@@ -206,6 +207,15 @@ PATTERNS = (
         "near-perfect-fit",
     ),
     _symptom(
+        "explicit-inverse",
+        "digits cancel as they do in xᵀCx with the matrix C = (XᵀX)⁻¹; a triangular solve for ‖R⁻ᵀx‖² keeps them",
+        _as_large_as(Sums.from_quadratic_form, False),
+        "squared-condition",
+    ),
+)
+
+DEGENERACIES = (
+    _symptom(
         "missed-collinearity",
         "a constant or exactly collinear column is taken for an independent one",
         _misses_collinearity,
@@ -246,7 +256,7 @@ EXPERIMENTS = (
         _cured_by(lambda case: case.take(case.complete), lambda case: not case.complete.all()),
     ),
     _symptom(
-        "unused-rows-counted",
+        "zero-weights",
         "it is right without the rows of zero weight, which should change nothing",
         _cured_by(
             lambda case: case.take(np.flatnonzero(np.asarray(case.weights))),

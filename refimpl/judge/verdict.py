@@ -118,39 +118,35 @@ def _judge(comparison: Comparison, name: str, got: Floats) -> Judgement:
     return compare(got, expected, refusal_first=comparison.dropped_a_column)
 
 
+@np.errstate(all="ignore")
 def compare(got: Floats, expected: Expected, *, refusal_first: bool = False) -> Judgement:
     """Judge an array of the right shape. A wrong number outweighs a NaN beside it, unless `refusal_first`."""
     shape = got.shape
     got, exact, low, high = got.ravel(), expected.exact.ravel(), expected.low.ravel(), expected.high.ravel()
-    with np.errstate(all="ignore"):
-        error, slack = np.abs(got - exact), np.maximum(high - exact, exact - low)
-        digits, attainable = _digits(error, exact), _digits(slack, exact)
-        excess = error / np.where(got > exact, high - exact, exact - low)
+    error, slack = np.abs(got - exact), np.maximum(high - exact, exact - low)
+    digits, attainable = _digits(error, exact), _digits(slack, exact)
+    informative = attainable >= 1
 
     def at(element: np.intp, verdict: Verdict, excess: float) -> Judgement:
         index = tuple(map(int, np.unravel_index(element, shape)))
+        correct = None if verdict is Verdict.REFUSED else float(digits[element])
         figures = [float(array[element]) for array in (got, exact, low, high)]
-        if verdict is Verdict.REFUSED:
-            return Judgement(verdict, None, float(attainable[element]), excess, index, *figures)
-        return Judgement(verdict, float(digits[element]), float(attainable[element]), excess, index, *figures)
+        return Judgement(verdict, correct, float(attainable[element]), excess, index, *figures)
 
-    informative = attainable >= 1
-    unexpected = ~accepted(got, low, high)
-    if unexpected.any() and not refusal_first:
-        unexpected &= informative | ~np.isnan(got)  # NaN is a fair answer where the data determine no digit
-    if unexpected.any():
-        refused = unexpected & np.isnan(got)
-        wrong = unexpected & ~refused
-        if not wrong.any() or (refusal_first and refused.any()):
+    if (unexpected := ~accepted(got, low, high)).any():
+        wrong = unexpected & ~np.isnan(got)
+        refused = unexpected & ~wrong & (informative | refusal_first)  # NaN is fair where no digit is determined
+        if refused.any() and (refusal_first or not wrong.any()):
             return at(refused.argmax(), Verdict.REFUSED, 0.0)
-        lost = np.where(np.isnan(exact), ALL_DIGITS, attainable - digits)
-        worst = np.where(wrong, lost, -np.inf).argmax()
-        times = float(excess[worst]) if excess[worst] >= 0 else math.inf
-        gross = digits[worst] < _PRINTED_DIGITS and (attainable[worst] >= 1 or times > _FAR_OUTSIDE)
-        return at(worst, Verdict.WRONG if gross else Verdict.INACCURATE, times)
+        if wrong.any():
+            worst = np.where(wrong, np.where(np.isnan(exact), ALL_DIGITS, attainable - digits), -np.inf).argmax()
+            allowed = abs((high if got[worst] > exact[worst] else low)[worst] - exact[worst])
+            excess = float(np.nan_to_num(error[worst] / allowed, nan=math.inf))
+            gross = digits[worst] < _PRINTED_DIGITS and (informative[worst] or excess > _FAR_OUTSIDE)
+            return at(worst, Verdict.WRONG if gross else Verdict.INACCURATE, excess)
     if informative.any():
         worst = np.where(informative, digits, np.inf).argmin()
-        return at(worst, Verdict.OK, float(np.fmax.reduce(excess, initial=0.0)))
+        return at(worst, Verdict.OK, float(np.fmax.reduce(error / slack, initial=0.0)))
     pinned = np.isnan(low) | (low == high)  # rightly undefined, infinite or zero
     return Judgement(Verdict.OK if pinned.any() else Verdict.UNINFORMATIVE)
 

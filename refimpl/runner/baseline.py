@@ -1,7 +1,7 @@
 """A file of known findings, each with its reason, so that a project can adopt the gate before it mends them."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -15,6 +15,8 @@ from refimpl.runner.stored import read_stored
 from refimpl.runner.trial import Trial
 from refimpl.suite import corpus
 
+Record = tuple[Verdict, float]  # with the correct digits
+
 FORMAT = 1
 # Rounding errors differ between machines, so a known failure may lose one more digit, or spread to a case of its
 # family that it fails by less than one.
@@ -25,7 +27,7 @@ _DRIFT = 1.0
 class Entry:
     finding: str
     reason: str
-    cases: dict[str, dict[str, tuple[Verdict, float]]]  # case id -> quantity -> its verdict and correct digits
+    cases: dict[str, dict[str, Record]]  # case id -> quantity -> how it failed
 
 
 @dataclass(frozen=True)
@@ -67,10 +69,16 @@ class Baseline:
         for entry in self.entries:
             if recorded := entry.cases.get(case.id, {}).get(quantity):
                 return entry if _no_worse(judged, *recorded) else None
+        if case.family not in corpus.FAMILIES:  # a search finds a known fault again, on cases that no file can list
+            return self._first(quantity, lambda _, recorded: _no_worse(judged, *recorded))
         if judged.verdict.wrong_number and judged.excess < 10**_DRIFT:
-            for entry in self.entries:
-                if any(id.startswith(f"{case.family}/") and quantity in it for id, it in entry.cases.items()):
-                    return entry
+            return self._first(quantity, lambda id, _: id.startswith(f"{case.family}/"))
+        return None
+
+    def _first(self, quantity: str, fits: Callable[[str, Record], bool]) -> Entry | None:
+        for entry in self.entries:
+            if any(quantity in failures and fits(id, failures[quantity]) for id, failures in entry.cases.items()):
+                return entry
         return None
 
     def stale(self, trials: Iterable[Trial]) -> list[str]:
@@ -105,7 +113,7 @@ class Baseline:
         return Entry(title, reason, cases)
 
 
-def _record(judged: Judgement) -> tuple[Verdict, float]:
+def _record(judged: Judgement) -> Record:
     return judged.verdict, tenths(judged.digits) or 0.0
 
 
@@ -116,9 +124,9 @@ def _no_worse(judged: Judgement, verdict: Verdict, digits: float) -> bool:
     return not fell_silent and (judged.digits or 0.0) >= digits - _DRIFT
 
 
-def _spell(failures: dict[str, tuple[Verdict, float]]) -> str:
+def _spell(failures: dict[str, Record]) -> str:
     return ", ".join(f"{name} {verdict} {digits}" for name, (verdict, digits) in failures.items())
 
 
-def _parse(text: str) -> dict[str, tuple[Verdict, float]]:
+def _parse(text: str) -> dict[str, Record]:
     return {name: (Verdict(verdict), float(digits)) for name, verdict, digits in map(str.split, text.split(","))}

@@ -53,8 +53,8 @@ def check(
     """
     if not 0 <= search < math.inf:
         raise InputError(f"the search takes a number of seconds, not {search}")
-    if update_baseline and baseline is None:
-        raise InputError("name the baseline file that is to be updated")
+    if update_baseline and (baseline is None or cases is not None):
+        raise InputError("to update a baseline, name its file and run every case")
     known = Baseline()
     if baseline is not None and (Path(baseline).exists() or not update_baseline):
         known = Baseline.read(Path(baseline))

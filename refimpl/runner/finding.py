@@ -18,7 +18,7 @@ from refimpl.suite.quantities import QUANTITIES
 
 _ATTEMPTS = {Verdict.HUNG: 0, Verdict.CRASHED: 12}  # each may cost a time-out or a restart
 _GATING_ATTEMPTS, _NOTE_ATTEMPTS = 200, 40
-_SHOWN_CELLS = 60
+_LINE = 320  # characters of data, past which a case is only described
 _WORDS = {Verdict.WRONG: "wrong, without a warning", Verdict.WARNED: "wrong, with a warning"}
 
 
@@ -172,13 +172,12 @@ def _clearest(group: Group) -> Trial:
 
 def describe(case: Case, quantity: str | None) -> str:
     """The data in a line, with only those options that differ from the usual or that the quantity uses."""
-    if case.x.size > _SHOWN_CELLS:
+    data = {"x": case.x[:, 0] if case.k == 1 else case.x, "y": case.y, "weights": case.weights}
+    parts = [f"{name} = {_numbers(values[:_LINE])}" for name, values in data.items() if values is not None]
+    if len("".join(parts)) > _LINE:
         parts = [f"{case.n} rows and {case.k} predictor{'s' * (case.k != 1)}, from {case.id}"]
-    else:
-        parts = [f"x = {_numbers(case.x[:, 0] if case.k == 1 else case.x)}", f"y = {_numbers(case.y)}"]
-        parts += [] if case.weights is None else [f"weights = {_numbers(case.weights)}"]
     axes = QUANTITIES[quantity].axes if quantity in QUANTITIES else ""
-    parts += [f"new_x = {_numbers(case.new_x)}"] * ("m" in axes and case.new_x.size <= _SHOWN_CELLS)
+    parts += [f"new_x = {_numbers(case.new_x)}"] * ("m" in axes and case.new_x.size <= 10)
     parts += [f"level = {case.level}"] * ("2" in axes) + ["no intercept"] * (not case.intercept)
     return "   ".join(parts + [case.dtype] * (case.dtype != "float64"))
 

@@ -15,6 +15,7 @@ from refimpl.suite.case import GATING_TIERS, TIERS, Tier
 _SAMPLE = 12  # failures on which a cause is tested
 _SAME_FAMILIES = 0.5  # the share of a group's failures that must lie in another's families to be the same fault
 _SAME_CASES = 0.8
+_ILL_CONDITIONED = 1e6
 
 
 @dataclass(eq=False)
@@ -43,6 +44,10 @@ class Group:
         """One for each trial."""
         groups = (*reversed(self.joined), self)
         return list({trial: trial.judgements[it.quantity].verdict for it in groups for trial in it.trials}.values())
+
+    @property
+    def worst(self) -> int:
+        return max(verdict.severity for verdict in self.verdicts)
 
     @property
     def all_quantities(self) -> set[str]:
@@ -76,7 +81,7 @@ def _by_source(failures: Iterable[tuple[Trial, Sequence[str]]], strict: bool) ->
             key = source, manner, case.tier, gates, situation, judged.error_type if gates else None
             found = groups.setdefault(key, Group(source, manner, case.tier, gates))
             found.trials.append(trial)
-            found.quantities.update(name for name in failed if name == source or source in ancestors(name))
+            found.quantities.update(name for name in failed if name == source or trial.accounts_for(source, name))
     return sorted(groups.values(), key=lambda found: (not found.gates, TIERS.index(found.tier), -len(found.trials)))
 
 
@@ -87,34 +92,49 @@ def _sample(trials: list[Trial]) -> list[Trial]:
 
 
 def _same_fault(leader: Group, other: Group) -> bool:
-    if leader.manner is not other.manner:
-        # Where a wrong number is a square, it may turn negative, and its root NaN.
-        return leader.manner is Verdict.WRONG and other.manner is Verdict.REFUSED and _follows(leader, other)
-    if leader.manner not in (Verdict.WRONG, Verdict.REFUSED):
-        return leader.quantity == other.quantity
-    if leader.manner is Verdict.REFUSED:
-        if not leader.gates:  # fair refusals make one note on practical data, and one on the rest
-            return (leader.tier in GATING_TIERS) == (other.tier in GATING_TIERS)
-        if leader.error_type != other.error_type:
-            return False
-    if leader.cause and other.cause and (leader.cause.id == other.cause.id or other.cause.sharp):
-        return leader.cause.id == other.cause.id
-    if other.cause and other.cause.sharp:
+    if other.manner is Verdict.REFUSED:
+        return _same_refusal(leader, other)
+    if leader.manner is not Verdict.WRONG or other.manner is not Verdict.WRONG:
+        return (leader.manner, leader.quantity) == (other.manner, other.quantity)
+    if other.cause is None:
+        reached = leader.tier == "textbook" and other.quantity in leader.all_quantities  # hard data add nothing new
+        return reached or _follows(leader, other) or _grows_into(leader, other) or _share_a_hidden_source(leader, other)
+    causes = {other.cause.id, leader.cause.id if leader.cause else None}
+    if len(causes) == 1:
+        return True
+    if causes == {"unscaled-cut-off", "depends-on-units"}:  # the second is the milder sign of the first
+        return other.quantity in leader.all_quantities
+    if other.cause.sharp or other.worst > leader.worst:
         return False
-    signs = {found.cause.id if found.cause else None for found in (leader, other)}
-    if signs == {"unscaled-cut-off", "depends-on-units"} and other.quantity in leader.all_quantities:
-        return True  # the second is the milder sign of the first
-    return _follows(leader, other) or (other.cause is None and _share_a_hidden_source(leader, other))
+    return _follows(leader, other) and (leader.tier != "textbook" or leader.quantity == other.quantity)
+
+
+def _same_refusal(leader: Group, other: Group) -> bool:
+    if leader.manner is not Verdict.REFUSED:
+        # Where a wrong number is a square, it may turn negative, and its root NaN.
+        return leader.manner is Verdict.WRONG and _follows(leader, other)
+    if not leader.gates:  # fair refusals make one note on practical data, and one on the rest
+        return (leader.tier in GATING_TIERS) == (other.tier in GATING_TIERS)
+    return leader.error_type == other.error_type and other.quantity in leader.all_quantities
 
 
 def _follows(leader: Group, other: Group) -> bool:
     """Whether the leader's fault reaches the other's quantity, on the same kind of data."""
-    if other.quantity not in leader.all_quantities and other.quantity not in ancestors(leader.quantity):
-        return False
-    if leader.tier == "textbook" and other.cause is None and other.quantity in leader.all_quantities:
-        return True  # what fails on easy data says nothing new by failing on hard data
+    # An unstable step spoils several quantities, and which of them leaves its range first is partly luck.
+    upstream = leader.tier == other.tier != "textbook" and other.quantity in ancestors(leader.quantity)
     families = {trial.case.family for trial in leader.all_trials}
-    return sum(trial.case.family in families for trial in other.trials) >= _SAME_FAMILIES * len(other.trials)
+    shared = sum(trial.case.family in families for trial in other.trials)
+    return (upstream or other.quantity in leader.all_quantities) and shared >= _SAME_FAMILIES * len(other.trials)
+
+
+def _grows_into(leader: Group, other: Group) -> bool:
+    """Whether the other is an unstable method's loss of every digit, which leaves no evidence for or against it."""
+    cause = leader.cause
+    if cause is None or leader.tier != "practical" or other.tier in GATING_TIERS:
+        return False
+    evidence = [trial.evidence(other.quantity) for trial in _sample(other.trials)]
+    hard = all(it.reference.fit.rank == it.case.p and it.reference.condition > _ILL_CONDITIONED for it in evidence)
+    return hard and other.quantity in leader.all_quantities and False not in map(cause.explains, evidence)
 
 
 def _share_a_hidden_source(leader: Group, other: Group) -> bool:

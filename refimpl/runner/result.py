@@ -11,6 +11,7 @@ from refimpl.runner import coverage
 from refimpl.runner.finding import Finding, printable
 from refimpl.runner.trial import Trial
 from refimpl.suite import corpus
+from refimpl.suite.case import GATING_TIERS
 from refimpl.suite.declarations import Declarations
 
 FORMAT = 1
@@ -47,10 +48,12 @@ class Result:
     @property
     def extent(self) -> str:
         """How much was really checked, in a line."""
-        counts = self.coverage
+        gating = [trial for trial in self.trials if self.strict or trial.case.tier in GATING_TIERS] or self.trials
+        counts, others = coverage.coverage(gating), len(self.trials) - len(gating)
         verdicts = ", ".join(f"{count} {verdict}" for verdict, count in reversed(counts["verdicts"].items()))
         quantities = ", ".join(counts["quantities"]) or "nothing"
-        return f"checked {quantities} on {counts['checked']} of {counts['cases']} cases ({verdicts})"
+        rest = f"; {others} degenerate and extreme cases gate only a strict check" if others else ""
+        return f"checked {quantities} on {counts['checked']} of {counts['cases']} cases ({verdicts}){rest}"
 
     def __str__(self) -> str:
         blocks = [str(finding) for finding in self.findings]
@@ -60,8 +63,9 @@ class Result:
             blocks.append("\n".join(["Stale in the baseline:", *(f"  {printable(entry)}" for entry in self.stale)]))
         if self.saved:
             blocks.append("\n".join(["Saved, to replay:", *(f"  {path}" for path in self.saved)]))
-        count = len(self.findings)
-        outcome = "passed" if self.passed else f"failed with {count} finding{'s' * (count > 1)}"
+        known = sum(note.known is not None for note in self.notes)
+        count, kind = (len(self.findings), "finding") if self.findings else (known, "known finding")
+        outcome = ("passed" if self.passed else "failed") + f" with {count} {kind}{'s' * (count > 1)}" * (count > 0)
         return "\n\n".join([*blocks, f"{self.title} {outcome}: {self.extent}"])
 
     __repr__ = __str__  # a failed assertion and a notebook show the findings

@@ -43,14 +43,17 @@ class Trial:
             return self.case.tier == "textbook" and (quantity != WHOLE_REPLY or must_answer(self.reference))
         return strict or self.case.tier in GATING_TIERS
 
+    def accounts_for(self, source: str, quantity: str) -> bool:
+        """Whether the failure of one quantity explains that of another. A NaN explains no wrong number."""
+        first, second = self.judgements[source].verdict, self.judgements[quantity].verdict
+        if source != quantity and first is second is Verdict.REFUSED and source == "coef":
+            return True  # all else was refused with it
+        downstream = source in ancestors(quantity) and second is not Verdict.MALFORMED
+        return downstream and (first.wrong_number or first is second)
+
     def sources(self, among: Collection[str]) -> list[str]:
-        """Those of these failed quantities that no other one accounts for. A NaN accounts for no wrong number."""
-        numbers = {name for name in among if self.judgements[name].verdict.wrong_number}
-        refusals = {name for name in among if self.judgements[name].verdict is Verdict.REFUSED}
-        if "coef" in refusals and not numbers:  # all else was refused with it
-            return [name for name in among if name == "coef" or name not in refusals]
-        upstream = dict.fromkeys(numbers, numbers) | dict.fromkeys(refusals, numbers | refusals)
-        return [name for name in among if ancestors(name).isdisjoint(upstream.get(name, ()))]
+        """Those of these failed quantities that no other one accounts for."""
+        return [name for name in among if not any(self.accounts_for(other, name) for other in among)]
 
     def evidence(self, quantity: str) -> Evidence:
         def passes_on(case: Case) -> bool:

@@ -143,6 +143,8 @@ def tails(draw: Draw) -> Labelled:
         yield f"n{n}-k3-noise{noise}", draw.problem(n, 3, noise=noise)
     for level, n in product((0.999999, 0.99999999), (4, 30)):
         yield f"level{level}-n{n}", replace(draw.problem(n), level=level)
+    for n, t in ((250, 9), (1200, 12), (2500, 30)):
+        yield f"n{n}-t{t}", replace(draw.problem(n, signal=t / np.sqrt(n)), level=0.9999)
 
 
 @family("practical/faint")
@@ -163,12 +165,14 @@ def faint(draw: Draw) -> Labelled:
 @family("practical/rows")
 def rows(draw: Draw) -> Labelled:
     """Faults that begin past a block of rows, and the normal in place of t at many degrees of freedom."""
-    for n in (200, 255, 256, 257, 500, 513, 1000, 1001, 1024, 1025, 2049, 4100, 10007):
+    for n in (200, 255, 256, 257, 500, 513, 1000, 1001, 1024, 1025, 2049, 4100, 5003):
         yield f"n{n}", draw.problem(n, signal=3 / np.sqrt(n))
-    for n, k in ((259, 2), (600, 5), (1030, 3), (5003, 2)):
+    for n, k in ((259, 2), (600, 5), (1030, 3), (4099, 2)):
         yield f"n{n}-k{k}", draw.problem(n, k, signal=3 / np.sqrt(n))
     yield "n700-origin", draw.problem(700, intercept=False, signal=0.1)
     yield "n1500-trend", shifted(draw.respond(np.arange(1500.0)[:, None], signal=1e-3), 1.7e9)
+    for k in (1, 2):
+        yield f"k{k}-1030-new-points", replace(draw.problem(20, k), new_x=3 * draw.bell(1030, k))
     yield "n1200-mixed-units", scaled(draw.problem(1200, 2, signal=0.1), [1e-6, 1e6])
 
 

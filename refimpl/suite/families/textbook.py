@@ -14,6 +14,8 @@ def line(draw: Draw) -> Labelled:
     """Wrong formulas and degrees of freedom, and branches or look-up tables that hold for only some row counts."""
     for n in (*range(3, 35), 37, 40, 42, 48, 50, 52, 60, 62, 63, 64, 65, 80, 99, 100, 101, 102, 122, 127, 128, 129):
         yield f"n{n}", draw.problem(n, signal=3 / np.sqrt(n))
+    for n in (150, 175, 350):  # Γ(n) overflows from 172 on, and Γ(n / 2) from 344
+        yield f"n{n}", draw.problem(n, signal=2 / np.sqrt(n))
 
 
 @family("textbook/several")

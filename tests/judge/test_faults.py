@@ -1,0 +1,42 @@
+"""The seeded faults of the benchmark, each with only the quantities needed to show it."""
+
+import statistics
+
+import pytest
+
+import refimpl
+from benchmarks.faults.fault import NO_FAULT
+from benchmarks.faults.seeded import FAULTS
+from refimpl.suite import corpus
+from refimpl.suite.case import GATING_TIERS
+from refimpl.suite.quantities import QUANTITIES
+
+GATING = [case for case in corpus.cases() if case.tier in GATING_TIERS]
+
+
+def findings_of(fault, shrink=False):
+    """What a sixth of the gate catches, the gate catches too."""
+    subject = fault.subject({"coef", fault.shows_in})
+    results = (refimpl.check(subject, cases=cases, isolate=False, shrink=shrink) for cases in (GATING[::6], GATING))
+    return next((result.findings for result in results if result.findings), [])
+
+
+@pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: fault.title)
+def test_the_fault_is_one_finding_with_no_untrue_cause(fault):
+    (finding,) = findings_of(fault)
+    assert finding.quantity in (fault.shows_in, None)
+    assert finding.cause_id in (*fault.causes, None)
+
+
+def test_the_faults_reach_every_quantity():
+    assert {fault.shows_in for fault in FAULTS} == set(QUANTITIES)
+
+
+def test_without_a_fault_the_routine_passes():
+    assert refimpl.check(NO_FAULT.subject(), cases=GATING[::6], isolate=False).passed
+
+
+def test_causes_are_named_and_cases_shrink():
+    findings = [findings_of(fault, shrink=True)[0] for fault in FAULTS[::4] if fault.causes]
+    assert statistics.median(finding.case.n for finding in findings) <= 6
+    assert statistics.mean(finding.cause is not None for finding in findings) >= 0.8
