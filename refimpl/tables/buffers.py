@@ -8,8 +8,6 @@ from typing import IO, Generic, TypeVar
 
 T = TypeVar("T")
 
-MAX_SPOOLED_BYTES = 1 << 30  # the temporary folder may itself be in memory
-
 
 def read_ahead(items: Iterator[T]) -> Iterator[T]:
     """The same items, each made in a second thread while the one before it is in use."""
@@ -36,7 +34,7 @@ class Spool(Generic[T]):
     def _keeping(self) -> Iterator[T]:
         self._kept = given = kept = 0
         for given, item in enumerate(self._read(), 1):
-            if kept == given - 1 and self._file.tell() < MAX_SPOOLED_BYTES:
+            if kept == given - 1:
                 with suppress(OSError):  # a full disk only costs time
                     self._file.write(pickle.dumps(item, pickle.HIGHEST_PROTOCOL))
                     self._file.flush()

@@ -22,6 +22,7 @@ MISSING = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\
 MISSING_NUMBER = ("na", "N.A.", "n.a.", "None", ".", "..", "...", "?", *("*" * count for count in range(1, 13)))
 CELLS_SAMPLED = 2000
 MAX_CELL_LENGTH = 1000  # of a number that is taken as written
+GAPS = {".": "[.]", ",": ",", " ": "[ \u00a0\u202f\u2009]", "'": "['’]"}
 ISO_DATE = r"\d{4}-\d\d-\d\d"
 OTHER_DATE = r"\d{1,4}([-/. ])(\d\d?|[A-Za-z]{3,9})\1(\d{4}|\d\d?)([ T]\d.*)?"
 
@@ -92,6 +93,9 @@ class Conversion:
             stray = _first_unmatched(cells, digits, NUMBER + "|(?i:nan)")
             raise CellError(name, stray, _stray_cause(stray.strip(), name))
         values: NDArray[Any] = doubles.to_numpy(zero_copy_only=False)
+        if codes := [float(mark) for mark in self._reading.missing if re.fullmatch(NUMBER, mark)]:
+            coded = np.isin(values, codes)  # -999 may be written -999.0
+            values, digits = np.where(coded, np.nan, values), pc.if_else(coded, None, digits)
         largest = np.fmax.reduce(np.abs(values), initial=0)
         if np.isinf(largest):
             raise CellError(name, cells[int(np.isinf(values).argmax())].as_py(), "is not within the range of doubles")
@@ -103,11 +107,11 @@ class Conversion:
         """With a point for the decimal mark and no separators. A misplaced separator stays, and fails the cell."""
         cells = pc.replace_substring(cells, "−", "-")
         if thousands := self._reading.thousands:
-            gap = {" ": "[ \u00a0\u202f\u2009]", "'": "['’]"}.get(thousands, f"[{thousands}]")
-            grouped = pc.match_substring_regex(
-                cells, rf"^[+-]?[1-9]\d?\d?({gap}\d\d\d?)*{gap}\d\d\d([{self._mark}]\d*)?$"
+            gap = GAPS[thousands]
+            grouped = rf"^[+-]?[1-9]\d?\d?({gap}\d\d\d?)*{gap}\d\d\d([{self._mark}]\d*)?$"
+            cells = pc.if_else(
+                pc.match_substring_regex(cells, grouped), pc.replace_substring_regex(cells, gap, ""), cells
             )
-            cells = pc.if_else(grouped, pc.replace_substring_regex(cells, gap, ""), cells)
         if self._mark == ",":
             cells = pc.replace_substring(pc.replace_substring(cells, ".", "!"), ",", ".")
         return cells

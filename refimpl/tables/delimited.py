@@ -161,7 +161,7 @@ class Delimited:
 
     def _footer_hint(self, row: list[str]) -> str:
         last = [each for each in split(self._tail, self._header.delimiter) if "".join(each).strip()][-LONGEST_FOOTER:]
-        if row not in last or any(len(below) == len(self._header.names) for below in last[last.index(row) :]):
+        if row not in last[1:] or any(len(below) == len(self._header.names) for below in last[last.index(row) :]):
             return ""
         count = len(last) - last.index(row) + (self._reading.footer or 0)
         return f": leave out the lines below the data with --footer {count}"

@@ -29,10 +29,14 @@ class Number:
 
 @dataclass(frozen=True)
 class Logical:
-    value: bool
+    word: str
+
+    @property
+    def value(self) -> bool:
+        return self.word.startswith("T")
 
     def __str__(self) -> str:
-        return str(self.value).upper()
+        return self.word
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,13 @@ from numpy.typing import NDArray
 from refimpl.errors import InputError
 from refimpl.model.layout import MAX_COEFFICIENTS
 
-NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
-# Also what is dressed up as money, a share, a measure or a date.
+NUMBER = r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 NUMBER_LIKE = re.compile(
-    rf"{NUMBER}|[^\w\s]{{0,3}} ?\d[\d.,'’\s]*(?:[^\w+]{{1,2}}| \w{{1,3}})?|\d+([-/.]\w+){{2}}([ T].*)?"
+    rf"""{NUMBER}
+    | (?:[^\w\s]{{1,3}}[ ]? | [A-Z]{{3}}[ ])? \d[\d.,'’\s]* (?:[^\w+]{{1,2}} | [^\W\d]{{1,3}})?  # money, shares, units
+    | [+-]?[\d.]+[dD][+-]\d+  # Fortran's
+    | \d+(?:[-/.]\w+){{2}}(?:[ T].*)? | \d+(?::\d\d)+  # dates and times""",
+    re.VERBOSE,
 )
 MAX_NUMBERED_LEVELS = 12
 PUNCTUATION_ORDER = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"  # Unicode's collation, which R uses
@@ -157,7 +160,7 @@ def holds_numbers(counts: Mapping[str, int]) -> bool:
     words = [count for label, count in counts.items() if label not in numbers]
     if not numbers or (len(numbers) < len(words) and 4 * sum(numbers.values()) < sum(words)):
         return False
-    few_and_whole = len(numbers) <= MAX_NUMBERED_LEVELS and all(map(str.isdecimal, numbers))
+    few_and_whole = len(numbers) <= MAX_NUMBERED_LEVELS and all(re.fullmatch(r"[\w ]+", label) for label in numbers)
     recurrence = sum(numbers.values()) / len(numbers)
     return not (few_and_whole and recurrence >= 2 and all(count >= max(2, recurrence / 2) for count in words))
 

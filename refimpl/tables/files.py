@@ -67,6 +67,7 @@ class _Opener:
         with path.open("rb") as file:
             magic = file.read(4)
         if magic == PARQUET_MAGIC:
+            self._reading.refuse_for_typed_columns()
             return Parquet(path)
         return self._workbook(path) if magic in WORKBOOK_MAGIC else self._text(self._in_utf8(path))
 

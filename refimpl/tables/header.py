@@ -54,14 +54,16 @@ def find_header(lines: Sequence[str], wanted: Collection[str], reading: Reading)
 
 def _candidates(lines: Sequence[str], delimiter: str, wanted: set[str], skip: int | None) -> Iterator[Header]:
     rows = _rows(lines, delimiter, skip or 0)
-    below_numbers = False
+    data_widths = set()  # of the rows of numbers so far, which no header may leave above it
     for index, (start, end, fields) in enumerate(rows[: MAX_TITLE_LINES if skip is None else 1]):
         following = [row for _, _, row in rows[index + 1 : index + 1 + ROWS_TRIED] if not is_filler(row)]
         if all(re.fullmatch(NUMBER, field.strip().replace(",", ".")) for field in fields) and wanted.isdisjoint(fields):
+            data_widths.add(len(fields))
+            if index:
+                continue
             names, end = [f"V{position + 1}" for position in range(len(fields))], start  # no header: R's names
-            if below_numbers or (index and skip is None):
-                return
-            below_numbers = True
+        elif len(fields) in data_widths:
+            continue
         else:
             names = _names(fields, delimiter)
         padded = _padded(names, following, delimiter, quoted=lines[min(end, len(lines) - 1)].startswith('"'))
@@ -102,6 +104,8 @@ def _padded(names: list[str], rows: list[list[str]], delimiter: str, *, quoted: 
     if not any(row[-1].strip() for row in longer):
         return [*names, ""]
     firsts = [row[0].strip() for row in longer]
-    counting = firsts == [str(number + 1) for number in range(len(firsts))]
-    halves_of_numbers = delimiter == "," and not (quoted or counting) and all(re.fullmatch(NUMBER, f) for f in firsts)
-    return ["", *names] if len(set(firsts)) == len(firsts) and not halves_of_numbers else names
+    if not quoted and all(re.fullmatch(NUMBER, first.replace(",", ".")) for first in firsts):
+        counting = len(names) > 1 and firsts == [str(number + 1) for number in range(len(firsts))]
+        if not (counting if delimiter == "," else all(map(str.isdecimal, firsts))):
+            return names  # these are measurements, or the halves of numbers with a decimal comma
+    return ["", *names] if len(set(firsts)) == len(firsts) else names

@@ -28,6 +28,7 @@ from refimpl.tables.transforms import CONSTANTS
 FilePath = str | os.PathLike[str]
 GIVEN_WEIGHTS = "(weights)"
 CELLS_HELD_IN_MEMORY = 1 << 24  # a file with more in the model's columns is streamed
+CELLS_SPOOLED = 1 << 27  # a gigabyte, and no more, since the temporary folder may itself be in memory
 MAX_CELLS_IN_MEMORY = 2_000_000_000
 
 
@@ -38,7 +39,7 @@ def lm(formula: str, data: Any, weights: Any = None, **reading: Any) -> Fit:
     column's name, an expression such as "1 / sd^2", or a number for each row. The other keywords are `Reading`'s.
     """
     if library_of(data).startswith("dask"):
-        model = _bound(formula, _weights_by_name(weights), [str(key) for key in data.columns], Reading(**reading))
+        model = _bound_to_frame(formula, _weights_by_name(weights), map(str, data.columns), Reading(**reading))
         return fit_by_passes(model, DaskPasses(data, model.wanted))
     given = weights is not None and not isinstance(weights, str)
     with opened(formula, data, None if given else weights, Reading(**reading)) as (model, table):
@@ -73,7 +74,7 @@ def lm_stream(
     frames = iter(afresh())
     if (first := next(frames, None)) is None:
         raise InputError("there are no chunks")
-    model, begun = _bound(formula, weights, Frame(first).names, options), [chain([first], frames)]
+    model, begun = _bound_to_frame(formula, weights, Frame(first).names, options), [chain([first], frames)]
 
     def read() -> Iterator[Part]:
         return (part_of(frame, model.wanted) for frame in (begun.pop() if begun else afresh()))
@@ -85,18 +86,20 @@ def fit_file(
     formula: str, path: FilePath, weights: str | None, reading: Reading, *, stream: bool | None, progress: bool
 ) -> tuple[FormulaFit, Part]:
     """The fit, and the columns that were read unless they were streamed. A large file is, if `stream` is None."""
-    with ExitStack() as open_file:
-        model, table = open_file.enter_context(opened(formula, path, weights, reading))
-        if not (stream or (stream is None and (table.rows or 0) * len(model.wanted) > CELLS_HELD_IN_MEMORY)):
+    with ExitStack() as files:
+        model, table = files.enter_context(opened(formula, path, weights, reading))
+        cells = (table.rows or 0) * len(model.wanted)
+        if stream is False or (stream is None and cells <= CELLS_HELD_IN_MEMORY):
             part = _whole(model, table)
             design, variables = _designed(model, part)
             if stream is False or row_count(part) * len(design.names) <= 4 * CELLS_HELD_IN_MEMORY:
                 return _in_memory(design, variables), part
-
-        spool = Spool(partial(table.parts, model.wanted, model.labelled), open_file.enter_context(TemporaryFile()))
-        passes = LocalPasses(lambda: read_ahead(spool()), table.rows, repeatable=True, progress=progress)
+        read: Callable[[], Iterator[Part]] = partial(table.parts, model.wanted, model.labelled)
+        if cells <= CELLS_SPOOLED:
+            read = Spool(read, files.enter_context(TemporaryFile()))
+        passes = LocalPasses(lambda: read_ahead(read()), table.rows, repeatable=True, progress=progress)
         fit = fit_by_passes(model, passes)
-        weakref.finalize(fit, open_file.pop_all().close)  # later passes still need what came through a pipe
+        weakref.finalize(fit, files.pop_all().close)  # later passes still need the temporary files
         return fit, {}
 
 
@@ -105,13 +108,18 @@ def opened(formula: str, data: Any, weights: str | None, reading: Reading) -> It
     """A formula bound to a frame, or to a file that is open meanwhile."""
     if not isinstance(data, str | os.PathLike):
         frame = Frame(data)
-        yield _bound(formula, weights, frame.names, reading), frame
+        yield _bound_to_frame(formula, weights, frame.names, reading), frame
         return
     require("pyarrow")
     from refimpl.tables.files import open_file
 
     with open_file(data, set(names_in(*sides(parse(formula)))) - {DOT.text, *CONSTANTS}, reading) as table:
         yield _bound(formula, weights, table.names, reading), table
+
+
+def _bound_to_frame(formula: str, weights: str | None, names: Iterable[str], reading: Reading) -> Model:
+    reading.refuse_for_typed_columns()
+    return _bound(formula, weights, names, reading)
 
 
 def _bound(formula: str, weights: str | None, names: Iterable[str], reading: Reading) -> Model:

@@ -1,6 +1,7 @@
 """Passes over a table that comes in parts: each part gives a summary, and the summaries add up in any order."""
 
 import operator
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial, reduce
 from typing import Any, Protocol, TypeVar
@@ -63,7 +64,7 @@ class LocalPasses:
     def _summaries(self, summarise: Callable[[Part], T], bar: Any) -> Iterator[T]:
         rows = checksum = 0
         for part in self._read():
-            yield summarise(part)
+            yield _summary(summarise, part)
             rows += row_count(part)
             checksum += _checksum(part)
             bar.update(row_count(part))
@@ -92,6 +93,13 @@ class DaskPasses:
         return total
 
 
+def _summary(summarise: Callable[[Part], T], part: Part) -> T:
+    try:
+        return summarise(part)
+    except InputError as error:  # a row's number would count from the start of its part
+        raise InputError(re.sub(r"in row \d+$", "in some row", str(error))) from None
+
+
 def _checksum(part: Part) -> int:
     """Of its numbers, whatever their order and however they are split."""
     arrays = (values for values in part.values() if isinstance(values, np.ndarray) and values.dtype.kind in "iuf")
@@ -99,7 +107,7 @@ def _checksum(part: Part) -> int:
 
 
 def _summarise_partition(summarise: Callable[[Part], T], columns: Sequence[str], partition: Any) -> T:
-    return summarise(part_of(partition, columns))
+    return _summary(summarise, part_of(partition, columns))
 
 
 def _sum(*summaries: Any) -> Any:

@@ -20,9 +20,10 @@ from refimpl.tables.expressions import Call, Expression, Logical, Name, Number, 
 
 MAX_FORMULA_LENGTH = 100_000
 MAX_DEPTH = 100
+FLAGS = ("raw", "ordered", "na.rm")
 TOKEN = re.compile(
     r"""\s*(?:
-      (?P<value>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?L?(?![\w.])|(?:TRUE|FALSE)(?![\w.])
+      (?P<value>(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?L?(?![\w.])|(?:TRUE|FALSE)(?![\w.])
         |"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')
     | (?P<call>[\w.]*\s*\()
     | (?P<name>[\w.\u0300-\u036f]+|`(?:\\.|[^`\\])+`)
@@ -150,6 +151,8 @@ def _chain(node: Any, symbol: str) -> list[Any]:
 def _argument(node: Any) -> tuple[str, Any]:
     if isinstance(node, ASTNode) and node.operator.symbol == "=":
         keyword, value = node.args
+        if keyword in FLAGS and value in ("T", "F"):  # anywhere else these are names
+            value.kind = Token.Kind.VALUE
         return keyword.token if isinstance(keyword, Token) else "?", value
     return "", node
 
@@ -161,8 +164,8 @@ def _leaf(token: Token) -> Expression:
         return Name(content) if word[0] == "`" else Text(content)
     if token.kind is Token.Kind.NAME:
         return Name(word)
-    if word in ("TRUE", "FALSE"):
-        return Logical(word == "TRUE")
+    if word.isalpha():
+        return Logical(word)
     digits = word.removesuffix("L")
     nearest = float(digits)
     if math.isinf(nearest) or (nearest == 0 and re.match(r"[0.]*[1-9]", digits)):

@@ -21,7 +21,7 @@ from refimpl.tables.table import Part, Values, row_count
 
 MAX_POWER = 100
 MAX_POLY_DEGREE = 25
-CONSTANTS = {"pi": fmpq(*math.pi.as_integer_ratio()), "T": fmpq(1), "F": fmpq(0)}  # unless a column has the name
+CONSTANTS = {"pi": fmpq(*math.pi.as_integer_ratio())}  # unless a column has the name
 COMPARISONS = {
     "<": operator.lt,
     ">": operator.gt,
@@ -86,11 +86,8 @@ def _degree(call: Call) -> int:
 
 
 def _flag(call: Call, name: str) -> bool:
-    match arguments(call).get(name, Logical(False)):
-        case Logical(value):
-            return value
-        case Name("T" | "F" as letter):
-            return letter == "T"
+    if isinstance(flag := arguments(call).get(name, Logical("FALSE")), Logical):
+        return flag.value
     raise InputError(f"{name} must be TRUE or FALSE in {call}")
 
 
@@ -146,8 +143,8 @@ class Evaluator:
                 return CONSTANTS[name]
             case Number(value):
                 return rational(value if self._decimals or value == int(value) else float(value), "a number")
-            case Logical(value):
-                return fmpq(int(value))
+            case Logical():
+                return fmpq(int(expression.value))
             case Operation():
                 return self._operate(expression)
             case Call():

@@ -38,7 +38,15 @@ VARIABLES = [
     ),
     *("I(a^2)", "I(a**3)", "I(-a^2)", "I(b^-1)", "I(b^.5)", "I(1/b)", "I((a-1)*(b+2.50))", "I(a-b-k)", "I(2^k)"),
     *("I(a>0.1)", "I(k==2|a<0)", "I(!flag&a>0)", 'I(h!="u")', "(a>0)", "as.numeric(flag)", "I(a*1e-4+100000)"),
-    *("poly(a,2)", "poly(b,1)", "poly(log(b),degree=3)", "poly(a,2,raw=TRUE)", "scale(b)", "I((a-mean(a))/sd(a))"),
+    *(
+        "poly(a,2)",
+        "poly(b,1)",
+        "poly(log(b),degree=3)",
+        "poly(a,2,raw=TRUE)",
+        "poly(b,2,raw=T)",
+        "scale(b)",
+        "I((a-mean(a))/sd(a))",
+    ),
 ]
 CHOSEN = [
     *("y ~ .", "y ~ . - a - g", "log(b) ~ .", "y ~ .^2 - g:o", "y ~ y + a", "y ~ a + a:y", "y ~ 1", "y ~ -1 + g + h"),

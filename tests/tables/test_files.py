@@ -47,6 +47,7 @@ def saved(folder, content, name="table.csv"):
 LAYOUTS = {
     "plain": lambda lines: lines,
     "title": lambda lines: [["y against x"], [], ["Exported", "today"], *lines],
+    "numbers above": lambda lines: [["Report"], ["2024"], *lines],
     "padded title": lambda lines: [["Results", "", "", ""], ["", "", "", ""], *lines],
     "comments": lambda lines: [["# made by a program"], *lines[:3], ["# a pause"], *lines[3:]],
     "empty rows": lambda lines: [*lines[:3], [], ["", "", "", ""], [" "], *lines[3:], ["", "", "", ""], []],
@@ -190,6 +191,12 @@ def test_a_mark_before_three_digits_is_not_guessed(mark, delimiter, tmp_path, ca
         ('x,y,note\n1,2,a\n2,3,"b\n3,5,c\n4,4,d\n', "line 3: a quote opens here"),
         ("x,y\n1,2\n2,3\nx,y\n3,5\n", "line 4, column 'y': 'y' is not a number"),
         ("x,y\n$1,2\n$2.50,3\n$4,5\n", "'$1' is not a number"),
+        ("x,y\n12kg,2\n13kg,3\n", "'12kg' is not a number"),
+        ("x,y\n1.0D+00,2\n2.0D+00,3\n", "'1.0D+00' is not a number"),
+        ("x,y\n" + "<0.5,1\n" * 8 + "1.2,3\n", "'<0.5' is not a number"),
+        ("x,y\n1,1\n" + "3" * 100_000 + "abcdef,1\n", "line 3"),
+        ("x;y\n1.5;2;7\n2.5;3;8\n", "line 2: 3 fields"),
+        ("1,2\nx,y\n2,3\n3,5\n", "the table has 'V1', 'V2'"),
         ("x,y\n10%,2\n20%,3\n40%,5\n", "'10%' is not a number"),
         ("x,y\n1 kg,2\n2 kg,3\n4 kg,5\n", "'1 kg' is not a number"),
         ("x,y\n01/02/2024,2\n02/02/2024,3\n", "looks like a date"),
@@ -207,6 +214,12 @@ def test_a_mark_before_three_digits_is_not_guessed(mark, delimiter, tmp_path, ca
 )
 def test_a_bad_file_gets_one_line_with_the_cause(content, cause, tmp_path, capsys):
     assert cause in refusal(capsys, saved(tmp_path, content), "y ~ x")
+
+
+def test_a_code_for_missing_values_is_matched_by_value_and_is_never_ignored(tmp_path):
+    assert refimpl.lm("y ~ 1", saved(tmp_path, "y\n1,5\n-999\n-999,0\n2,5\n"), missing=-999).coef == 2
+    with pytest.raises(refimpl.InputError, match="missing is for text files"):
+        refimpl.lm("y ~ 1", {"y": [1, -999]}, missing=-999)
 
 
 def test_a_decimal_too_small_for_a_double_is_refused(tmp_path, capsys):

@@ -62,7 +62,7 @@ def test_streamed_and_shuffled_fits_have_the_same_bits(formula, weights, frame, 
 
 @pytest.mark.parametrize(("kind", "spooled"), [("csv", 10**6), ("csv", 100), ("parquet", 100)])
 def test_the_command_prints_the_same_streamed_or_not(kind, spooled, frame, tmp_path, capsys, little_room, monkeypatch):
-    monkeypatch.setattr("refimpl.tables.buffers.MAX_SPOOLED_BYTES", spooled)
+    monkeypatch.setattr("refimpl.tables.lm.CELLS_SPOOLED", spooled)
     getattr(frame, f"to_{kind}")(path := tmp_path / "table")
     words = path, MODELS[1][0], "--weights", "w", "--anova", "--confint"
     status, printed, _ = run_fit(capsys, *words, "--stream")
