@@ -55,5 +55,5 @@ def line(case):
     return {**answer, "rss": rss.value, "cor": gsl.gsl_stats_correlation(*data), "cov": gsl.gsl_stats_covariance(*data)}
 
 
-line.refimpl = {"version": c_char_p.in_dll(gsl, "gsl_version").value.decode()}
+line.refimpl = {"version": ctypes.string_at(c_char_p.in_dll(gsl, "gsl_version")).decode()}
 multifit.refimpl = {**line.refimpl, "weights": True}

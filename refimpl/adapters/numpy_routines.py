@@ -40,8 +40,8 @@ def corrcoef(case):
 def masked_corrcoef(case):
     if case.k != 1:
         return None
-    x, y = np.ma.masked_invalid(case.x[:, 0]), np.ma.masked_invalid(case.y)
-    return {"cor": np.ma.corrcoef(x, y).filled(np.nan)[0, 1], "cov": np.ma.cov(x, y).filled(np.nan)[0, 1]}
+    table = np.ma.masked_invalid([case.x[:, 0], case.y])  # one array, as for more variables than two
+    return {"cor": np.ma.corrcoef(table).filled(np.nan)[0, 1], "cov": np.ma.cov(table).filled(np.nan)[0, 1]}
 
 
 DECLARED = {"version": np.__version__, "dtypes": ["float64", "float32", "int64", "int32"]}

@@ -22,9 +22,9 @@ def report(case):
         return None
     table = select(case, pds.lin_reg_report).to_series().struct.unnest()
     columns = {"coef": "beta", "se": "std_err", "t": "t", "p": "p>|t|"}
-    if case.level == 0.95:
-        columns["confint"] = ["0.025", "0.975"]
     answer = {key: intercept_first(case, table[column].to_numpy()) for key, column in columns.items()}
+    if case.level == 0.95:
+        answer["confint"] = intercept_first(case, table["0.025", "0.975"].to_numpy())
     for kind in ("hc0", "hc1", "hc2", "hc3") if case.weights is None else ():  # it documents none with weights
         robust = select(case, pds.lin_reg_report, std_err=kind).to_series().struct.field(f"{kind}_se")
         answer[f"se_{kind}"] = intercept_first(case, robust.to_numpy())

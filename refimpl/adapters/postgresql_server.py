@@ -37,7 +37,8 @@ def programs() -> Path | None:
 
 
 def available() -> bool:
-    return bool(shutil.which("psql") if os.environ.get(SERVER_VARIABLE) else programs())
+    """Starting a cluster takes Unix sockets and a POSIX shell."""
+    return bool(shutil.which("psql") if os.environ.get(SERVER_VARIABLE) else os.name == "posix" and programs())
 
 
 def connect() -> Callable[[str], list[str]]:
@@ -58,8 +59,8 @@ def cluster(programs: Path) -> Iterator[Path]:
     """The folder of a new server's socket. No other user can enter it, and the server has no TCP port."""
     folder = tempfile.mkdtemp(prefix="refimpl-pg-")
     command = ["sh", "-c", KEEPER, "keeper", str(programs), folder]
-    options = {"cwd": folder, "env": _environment(), "start_new_session": True} | _unprivileged(folder) | PIPES
-    with subprocess.Popen(command, **options) as keeper:
+    options = _unprivileged(folder) | PIPES
+    with subprocess.Popen(command, cwd=folder, env=_environment(), start_new_session=True, **options) as keeper:
         output = cast(IO[str], keeper.stdout)
         if (line := output.readline()) != "ready\n":
             raise RefimplError(f"PostgreSQL did not start: {' '.join((line + output.read()).split())}")
@@ -91,11 +92,7 @@ def _unprivileged(folder: str) -> dict[str, Any]:
     """PostgreSQL refuses to run as root, so root hands the folder and the server to `nobody`."""
     if os.geteuid() != 0:
         return {}
-    shutil.chown(folder, "nobody")
-    return {"user": "nobody", "group": _group_of("nobody"), "extra_groups": []}
-
-
-def _group_of(user: str) -> int:
     import pwd  # Unix only
 
-    return pwd.getpwnam(user).pw_gid
+    shutil.chown(folder, "nobody")
+    return {"user": "nobody", "group": pwd.getpwnam("nobody").pw_gid, "extra_groups": []}

@@ -160,7 +160,7 @@ class Board:
     @property
     def headline(self) -> str:
         wrong, checked = sum(standing.total().mark is Mark.WRONG for standing in self.checked), len(self.checked)
-        libraries, gives = "library" if checked == 1 else "libraries", "gives" if wrong == 1 else "give"
+        libraries, gives = "library" if checked == 1 else "libraries", "gives" if 1 in (wrong, checked) else "give"
         return f"{wrong} of {checked} {libraries} {gives} a wrong answer without a warning on some ordinary data."
 
     @property

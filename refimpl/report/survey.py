@@ -4,10 +4,12 @@ import multiprocessing
 import os
 import platform
 import signal
+import threading
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
-from typing import Any
+from multiprocessing.process import BaseProcess
+from typing import Any, cast
 
 import numpy as np
 from tqdm import tqdm
@@ -53,10 +55,21 @@ def _named(names: Sequence[str]) -> tuple[Library, ...]:
 
 
 def _check_all(routines: list[str]) -> list[Json]:
-    """The workers leave Ctrl-C to this process, which ends them, and each subject's watchdog then ends the subject."""
     workers = max(1, min(os.cpu_count() or 1, MOST_WORKERS, len(routines)))
-    with multiprocessing.get_context("spawn").Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+    with multiprocessing.get_context("spawn").Pool(workers, _follow_parent) as pool:
         return list(tqdm(pool.imap(_check, routines), total=len(routines), unit="routine", leave=False, disable=None))
+
+
+def _follow_parent() -> None:
+    """A worker leaves Ctrl-C to its parent, and ends with it. Each subject's watchdog then ends the subject."""
+
+    def wait() -> None:
+        cast(BaseProcess, multiprocessing.parent_process()).join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which an interrupted worker would leak
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def _check(name: str) -> Json:
