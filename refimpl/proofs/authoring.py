@@ -1,9 +1,5 @@
-"""All that a theorem's file needs, under one import."""
+"""What a theorem is written with: its blocks, the tables and their needs (`data`), and the worlds."""
 
-from refimpl.proofs.algebra.scope import Scope
-from refimpl.proofs.algebra.values import Value
-from refimpl.proofs.drawing import digits, panels, playgrounds
-from refimpl.proofs.drawing.plot import Plot
 from refimpl.proofs.engine import table as data
 from refimpl.proofs.engine import worlds
 from refimpl.proofs.engine.blocks import (
@@ -21,7 +17,6 @@ from refimpl.proofs.engine.blocks import (
     Section,
     Trial,
 )
-from refimpl.proofs.engine.table import Table
 
 __all__ = [
     "Agrees",
@@ -34,16 +29,9 @@ __all__ = [
     "NearMiss",
     "Part",
     "Playground",
-    "Plot",
     "Rivals",
-    "Scope",
     "Section",
-    "Table",
     "Trial",
-    "Value",
     "data",
-    "digits",
-    "panels",
-    "playgrounds",
     "worlds",
 ]

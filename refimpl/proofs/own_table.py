@@ -6,6 +6,7 @@ from refimpl.errors import InputError
 from refimpl.model.fit import Fit
 from refimpl.proofs.algebra.values import exact
 from refimpl.proofs.engine.table import Table
+from refimpl.runner.finding import printable
 
 MOST_COEFFICIENTS = 30
 MOST_ROWS = 100_000
@@ -19,7 +20,7 @@ def table_of(fit: Fit) -> Table:
     if sample is None or sample.weights is not None:
         raise InputError("the book needs an unweighted fit that still has its rows")
     _check_size(fit)
-    names = [_printable(name) for name in (*layout.names[layout.intercept :], layout.response)]
+    names = [printable(name) for name in (*layout.names[layout.intercept :], layout.response)]
     kept = [*np.flatnonzero(~fit.aliased[layout.intercept :]), len(names) - 1]
     columns = [sample.table.column(1 + int(place)) for place in kept]
     for place, column in zip(kept, columns, strict=True):
@@ -34,7 +35,7 @@ def table_of(fit: Fit) -> Table:
 
 
 def left_out(fit: Fit) -> list[str]:
-    aliased = [_printable(name) for name, gone in zip(fit.names, fit.aliased, strict=True) if gone]
+    aliased = [printable(name) for name, gone in zip(fit.names, fit.aliased, strict=True) if gone]
     return [
         *([f"Rows left out for a missing value: {fit.dropped:,}."] if fit.dropped else []),
         *([f"Columns left out as combinations of earlier ones: {', '.join(aliased)}."] if aliased else []),
@@ -51,8 +52,3 @@ def _check_size(fit: Fit) -> None:
         )
     if fit.n < 2 or not fit.rank:
         raise InputError("the book needs at least two rows, and a coefficient that can be estimated")
-
-
-def _printable(name: str) -> str:
-    """A name goes to the terminal as well as the page, where a control character would act."""
-    return "".join(character if character.isprintable() else " " for character in name)

@@ -54,6 +54,7 @@ def test_every_proof_holds_on_any_table(table):
         ("t-test", "perfect", "it needs some scatter round the fit. It is worked on the diamond rings instead."),
         ("pca-line", "uncorrelated", "it needs a correlation other than zero. It is worked on the couples’ heights"),
         ("var-intercept", "uncorrelated", "Your table does not expose this slip"),
+        ("var-intercept", "factors", "Note: Back to your table. Claim. For any number of predictors"),
         ("confint", "nanoseconds", "too ill-conditioned to simulate"),
         ("curvature", "factors", "This is about the sine data, and does not use your table."),
     ],

@@ -46,14 +46,16 @@ def vertical_distances(table: Table, scope: Scope, title: str = "", *, equal_sca
     return with_data(with_fit(plot, scope), scope)
 
 
+def across(table: Table, scope: Scope) -> tuple[Value, str]:
+    """What to plot against, and its label: the predictor if there is just one, and else the fitted values."""
+    if len(table.predictors) == 1:
+        return scope.floats("x"), x_label(table)
+    return scope.floats("yhat"), y_label(table, "fitted value")
+
+
 def residuals(table: Table, scope: Scope, title: str = "", formula: str = "e", label: str = "") -> Plot:
-    """Against the predictor if there is just one, and else against the fitted values."""
-    single = len(table.predictors) == 1
-    across, e = scope.floats("x" if single else "yhat"), scope.floats(formula)
-    plot = Plot(
-        x_label(table) if single else y_label(table, "fitted value"), label or y_label(table, "residual"), title
-    )
-    return plot.line(0, 0).segments(across, 0, across, e, "gap").dots(across, e)
+    (x, name), e = across(table, scope), scope.floats(formula)
+    return Plot(name, label or y_label(table, "residual"), title).line(0, 0).segments(x, 0, x, e, "gap").dots(x, e)
 
 
 def along(scope: Scope, formula: str, name: str, places: ArrayLike) -> Value:

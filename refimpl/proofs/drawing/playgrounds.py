@@ -21,7 +21,8 @@ INTERVALS_IN_VIEW = 40
 
 def squares(table: Table) -> Setup:
     x, y = _points(table, table.spread_rows(MOST_SQUARES))
-    plot = axes(table).including(_widened(x, 0.1), _widened(y, 0.1))
+    plot = axes(table, f"{len(x)} of the {table.n:,} rows" if len(x) < table.n else "")
+    plot.including(_widened(x, 0.1), _widened(y, 0.1))
     return [plot], {"x": x.tolist(), "y": y.tolist(), "frames": [_frame(plot)]}
 
 

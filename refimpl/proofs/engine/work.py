@@ -54,7 +54,16 @@ def _note(words: str, setting: Setting) -> shown.Note:
 
 
 def _blocks(part: blocks.Part, setting: Setting) -> list[shown.Shown]:
-    return [item for block in part.blocks for item in _block(block, setting)]
+    items: list[shown.Shown] = []
+    was_away = False
+    for block in part.blocks:
+        new = list(_block(block, setting))
+        away = bool(new) and isinstance(new[0], shown.Note)
+        if was_away and not away:
+            items.append(_note("Back to {table}.", setting))
+        items += new
+        was_away = away
+    return items
 
 
 def _block(block: blocks.Block, setting: Setting) -> Iterator[shown.Shown]:
@@ -80,9 +89,7 @@ def _block(block: blocks.Block, setting: Setting) -> Iterator[shown.Shown]:
             plots, data = block.setup(setting.table)
             yield shown.Picture(plots, writer.text(block.caption), writer.text(block.alt), block.name, data)
         case blocks.Listing():
-            rows = block.rows(setting.table, setting.scope())
-            body = [[name, *(spelled(value, block.digits) for value in values)] for name, values in rows]
-            yield shown.Grid(writer.text(block.caption), [writer.text(heading) for heading in block.headings], body)
+            yield _grid(block, setting)
         case blocks.Trial():
             yield verdict(block)
 
@@ -103,6 +110,15 @@ def _picture(figure: blocks.Figure, setting: Setting) -> shown.Picture:
     plots, writer = figure.draw(setting.table, setting.scope(figure.world)), setting.writer(figure.world)
     panels = [plots] if isinstance(plots, Plot) else plots
     return shown.Picture(panels, writer.text(figure.caption), writer.text(figure.alt))
+
+
+def _grid(listing: blocks.Listing, setting: Setting) -> shown.Grid:
+    writer = setting.writer()
+    rows = [
+        [name, *(value if isinstance(value, str) else spelled(value, listing.digits) for value in values)]
+        for name, values in listing.rows(setting.table, setting.scope())
+    ]
+    return shown.Grid(writer.text(listing.caption), [writer.text(heading) for heading in listing.headings], rows)
 
 
 def _answer(source: str, ask: Callable[[Table], Any], setting: Setting) -> shown.Answer:

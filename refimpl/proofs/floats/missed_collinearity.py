@@ -2,7 +2,8 @@ from typing import Any
 
 import numpy as np
 
-from refimpl.proofs.authoring import Claim, Derivation, Let, NearMiss, Section, Table, Trial, Value, worlds
+from refimpl.proofs.authoring import Claim, Derivation, Let, NearMiss, Section, Trial, worlds
+from refimpl.proofs.illustrating import Table, Value
 
 THREE_ROWS = Table.of("three rows", "y", {"x": [1, 2, 3], "y": [1, 3, 2]})
 

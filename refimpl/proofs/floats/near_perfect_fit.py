@@ -1,7 +1,8 @@
 from decimal import Decimal
 from typing import Any
 
-from refimpl.proofs.authoring import Claim, Derivation, Figure, NearMiss, Section, Table, Trial, Value, data, digits
+from refimpl.proofs.authoring import Claim, Derivation, Figure, NearMiss, Section, Trial, data
+from refimpl.proofs.illustrating import Table, Value, digits
 
 GAUGE = Table.of(
     "five almost collinear points",

@@ -3,7 +3,8 @@ from typing import Any
 from scipy import special
 
 import refimpl
-from refimpl.proofs.authoring import Claim, Derivation, Let, NearMiss, Section, Trial, Value, data, worlds
+from refimpl.proofs.authoring import Claim, Derivation, Let, NearMiss, Section, Trial, data, worlds
+from refimpl.proofs.illustrating import Value
 
 
 def one_minus(x: Value, y: Value) -> dict[str, Any]:

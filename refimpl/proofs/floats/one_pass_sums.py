@@ -1,6 +1,7 @@
 from typing import Any
 
-from refimpl.proofs.authoring import Claim, Derivation, Figure, NearMiss, Section, Table, Trial, Value, data, digits
+from refimpl.proofs.authoring import Claim, Derivation, Figure, NearMiss, Section, Trial, data
+from refimpl.proofs.illustrating import Table, Value, digits
 
 CLOCK = Table.of("five clock readings", "y", {"x": [1_700_000_000 + i for i in range(1, 6)], "y": [1, 3, 2, 5, 4]})
 

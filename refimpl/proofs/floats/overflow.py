@@ -2,7 +2,8 @@ from typing import Any
 
 import numpy as np
 
-from refimpl.proofs.authoring import Claim, Derivation, Let, NearMiss, Section, Trial, Value, data
+from refimpl.proofs.authoring import Claim, Derivation, Let, NearMiss, Section, Trial, data
+from refimpl.proofs.illustrating import Value
 
 
 def as_written(x: Value, y: Value) -> dict[str, Any]:

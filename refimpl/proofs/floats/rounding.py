@@ -2,7 +2,8 @@ from typing import Any
 
 import numpy as np
 
-from refimpl.proofs.authoring import Claim, Derivation, NearMiss, Section, Trial, Value, data, worlds
+from refimpl.proofs.authoring import Claim, Derivation, NearMiss, Section, Trial, data, worlds
+from refimpl.proofs.illustrating import Value
 
 
 def in_single(x: Value, y: Value) -> dict[str, Any]:

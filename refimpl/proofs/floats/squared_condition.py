@@ -3,19 +3,8 @@ from typing import Any
 
 import numpy as np
 
-from refimpl.proofs.authoring import (
-    Claim,
-    Derivation,
-    Figure,
-    Let,
-    NearMiss,
-    Section,
-    Table,
-    Trial,
-    Value,
-    digits,
-    worlds,
-)
+from refimpl.proofs.authoring import Claim, Derivation, Figure, Let, NearMiss, Section, Trial, worlds
+from refimpl.proofs.illustrating import Table, Value, digits
 
 DELTA = Decimal("1e-8")
 TWINS = Table.of(

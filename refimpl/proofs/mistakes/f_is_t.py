@@ -1,6 +1,7 @@
 from typing import Any
 
-from refimpl.proofs.authoring import Derivation, Listing, Myth, NearMiss, Scope, Section, Table, data
+from refimpl.proofs.authoring import Derivation, Listing, Myth, NearMiss, Section, data
+from refimpl.proofs.illustrating import Scope, Table
 
 
 def statistics(table: Table, scope: Scope) -> list[tuple[str, Any]]:

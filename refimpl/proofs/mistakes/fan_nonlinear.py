@@ -1,17 +1,5 @@
-from refimpl.proofs.authoring import (
-    Derivation,
-    Figure,
-    Let,
-    Myth,
-    NearMiss,
-    Part,
-    Plot,
-    Scope,
-    Section,
-    Table,
-    data,
-    panels,
-)
+from refimpl.proofs.authoring import Derivation, Figure, Let, Myth, NearMiss, Part, Section, data
+from refimpl.proofs.illustrating import Plot, Scope, Table, panels
 
 
 def rescaled(table: Table, scope: Scope) -> list[Plot]:

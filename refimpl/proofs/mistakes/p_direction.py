@@ -1,19 +1,7 @@
 import numpy as np
 
-from refimpl.proofs.authoring import (
-    Derivation,
-    Figure,
-    Let,
-    Myth,
-    NearMiss,
-    Plot,
-    Scope,
-    Section,
-    Table,
-    data,
-    panels,
-    worlds,
-)
+from refimpl.proofs.authoring import Derivation, Figure, Let, Myth, NearMiss, Section, data, worlds
+from refimpl.proofs.illustrating import Plot, Scope, Table, panels
 
 
 def two_worlds(table: Table, scope: Scope) -> list[Plot]:

@@ -1,17 +1,5 @@
-from refimpl.proofs.authoring import (
-    Derivation,
-    Figure,
-    Let,
-    Myth,
-    NearMiss,
-    Plot,
-    Scope,
-    Section,
-    Table,
-    data,
-    panels,
-    worlds,
-)
+from refimpl.proofs.authoring import Derivation, Figure, Let, Myth, NearMiss, Section, data, worlds
+from refimpl.proofs.illustrating import Plot, Scope, Table, panels
 
 
 def before_and_after(table: Table, scope: Scope) -> list[Plot]:

@@ -1,6 +1,7 @@
 import numpy as np
 
-from refimpl.proofs.authoring import Derivation, Figure, Myth, NearMiss, Plot, Scope, Section, Table, data, panels
+from refimpl.proofs.authoring import Derivation, Figure, Myth, NearMiss, Section, data
+from refimpl.proofs.illustrating import Plot, Scope, Table, panels
 
 
 def wide_of_the_cloud(table: Table, scope: Scope) -> Plot:

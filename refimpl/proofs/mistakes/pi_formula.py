@@ -1,16 +1,5 @@
-from refimpl.proofs.authoring import (
-    Derivation,
-    Figure,
-    Myth,
-    NearMiss,
-    Plot,
-    Scope,
-    Section,
-    Table,
-    data,
-    panels,
-    worlds,
-)
+from refimpl.proofs.authoring import Derivation, Figure, Myth, NearMiss, Section, data, worlds
+from refimpl.proofs.illustrating import Plot, Scope, Table, panels
 
 
 def two_bands(table: Table, scope: Scope) -> Plot:

@@ -1,21 +1,8 @@
 import numpy as np
 
 import refimpl
-from refimpl.proofs.authoring import (
-    Agrees,
-    Claim,
-    Derivation,
-    Figure,
-    Let,
-    NearMiss,
-    Part,
-    Plot,
-    Scope,
-    Section,
-    Table,
-    data,
-    worlds,
-)
+from refimpl.proofs.authoring import Agrees, Claim, Derivation, Figure, Let, NearMiss, Part, Section, data, worlds
+from refimpl.proofs.illustrating import Plot, Scope, Table
 
 JUNK_COLUMNS = (0, 5, 10, 15, 20)
 TRIES = 30

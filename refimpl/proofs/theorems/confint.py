@@ -2,21 +2,8 @@ from typing import Any
 
 import numpy as np
 
-from refimpl.proofs.authoring import (
-    Agrees,
-    Claim,
-    Derivation,
-    Let,
-    Listing,
-    NearMiss,
-    Part,
-    Playground,
-    Scope,
-    Section,
-    Table,
-    data,
-    playgrounds,
-)
+from refimpl.proofs.authoring import Agrees, Claim, Derivation, Let, Listing, NearMiss, Part, Playground, Section, data
+from refimpl.proofs.illustrating import Scope, Table, playgrounds
 
 
 def intervals(table: Table, scope: Scope) -> list[tuple[str, Any]]:

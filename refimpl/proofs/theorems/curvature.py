@@ -1,20 +1,7 @@
 import numpy as np
 
-from refimpl.proofs.authoring import (
-    Claim,
-    Derivation,
-    Figure,
-    Let,
-    NearMiss,
-    Part,
-    Plot,
-    Scope,
-    Section,
-    Table,
-    data,
-    panels,
-    worlds,
-)
+from refimpl.proofs.authoring import Claim, Derivation, Figure, Let, NearMiss, Part, Section, data, worlds
+from refimpl.proofs.illustrating import Plot, Scope, Table, panels
 
 
 def the_fit(table: Table, scope: Scope) -> list[Plot]:

@@ -2,20 +2,8 @@ from typing import Any
 
 import numpy as np
 
-from refimpl.proofs.authoring import (
-    Agrees,
-    Claim,
-    Derivation,
-    Figure,
-    Let,
-    NearMiss,
-    Plot,
-    Scope,
-    Section,
-    Table,
-    data,
-    panels,
-)
+from refimpl.proofs.authoring import Agrees, Claim, Derivation, Figure, Let, NearMiss, Section, data
+from refimpl.proofs.illustrating import Plot, Scope, Table, panels
 
 
 def before_and_after(table: Table, scope: Scope) -> Plot:

@@ -1,21 +1,7 @@
 import numpy as np
 
-from refimpl.proofs.authoring import (
-    Agrees,
-    Claim,
-    Derivation,
-    Figure,
-    Let,
-    NearMiss,
-    Part,
-    Plot,
-    Scope,
-    Section,
-    Table,
-    data,
-    panels,
-    worlds,
-)
+from refimpl.proofs.authoring import Agrees, Claim, Derivation, Figure, Let, NearMiss, Part, Section, data, worlds
+from refimpl.proofs.illustrating import Plot, Scope, Table, panels
 
 
 def under_the_null(table: Table, scope: Scope) -> Plot:

@@ -3,20 +3,8 @@ from typing import Any
 
 import refimpl
 from refimpl.proofs.algebra.numbers import fraction
-from refimpl.proofs.authoring import (
-    Agrees,
-    Claim,
-    Derivation,
-    Figure,
-    Let,
-    NearMiss,
-    Plot,
-    Scope,
-    Section,
-    Table,
-    data,
-    panels,
-)
+from refimpl.proofs.authoring import Agrees, Claim, Derivation, Figure, Let, NearMiss, Section, data
+from refimpl.proofs.illustrating import Plot, Scope, Table, panels
 
 
 def coefficients(formula: str, table: Table) -> Any:

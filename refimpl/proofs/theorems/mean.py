@@ -1,18 +1,7 @@
 import numpy as np
 
-from refimpl.proofs.authoring import (
-    Claim,
-    Derivation,
-    Figure,
-    Let,
-    NearMiss,
-    Plot,
-    Rivals,
-    Scope,
-    Section,
-    Table,
-    panels,
-)
+from refimpl.proofs.authoring import Claim, Derivation, Figure, Let, NearMiss, Rivals, Section
+from refimpl.proofs.illustrating import Plot, Scope, Table, panels
 
 
 def parabola(table: Table, scope: Scope) -> Plot:

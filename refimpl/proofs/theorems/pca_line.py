@@ -1,20 +1,5 @@
-from refimpl.proofs.authoring import (
-    Agrees,
-    Claim,
-    Derivation,
-    Figure,
-    Let,
-    NearMiss,
-    Playground,
-    Plot,
-    Rivals,
-    Scope,
-    Section,
-    Table,
-    data,
-    panels,
-    playgrounds,
-)
+from refimpl.proofs.authoring import Agrees, Claim, Derivation, Figure, Let, NearMiss, Playground, Rivals, Section, data
+from refimpl.proofs.illustrating import Plot, Scope, Table, panels, playgrounds
 
 
 def perpendiculars(table: Table, scope: Scope) -> Plot:

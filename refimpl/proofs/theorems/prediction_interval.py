@@ -1,19 +1,5 @@
-from refimpl.proofs.authoring import (
-    Agrees,
-    Claim,
-    Derivation,
-    Figure,
-    Let,
-    NearMiss,
-    Part,
-    Plot,
-    Scope,
-    Section,
-    Table,
-    data,
-    panels,
-    worlds,
-)
+from refimpl.proofs.authoring import Agrees, Claim, Derivation, Figure, Let, NearMiss, Part, Section, data, worlds
+from refimpl.proofs.illustrating import Plot, Scope, Table, panels
 
 
 def bands(table: Table, scope: Scope) -> list[Plot]:

@@ -11,15 +11,12 @@ from refimpl.proofs.authoring import (
     Listing,
     NearMiss,
     Part,
-    Plot,
     Rivals,
-    Scope,
     Section,
-    Table,
     data,
-    panels,
     worlds,
 )
+from refimpl.proofs.illustrating import Plot, Scope, Table, panels
 
 QUARTET = [data.bundled("anscombe", "Anscombe’s quartet", f"y{k}", f"x{k}") for k in range(1, 5)]
 SCOPES = [worlds.as_given(table).scope for table in QUARTET]

@@ -1,22 +1,13 @@
-from refimpl.proofs.authoring import (
-    Agrees,
-    Claim,
-    Derivation,
-    Figure,
-    Let,
-    NearMiss,
-    Part,
-    Plot,
-    Scope,
-    Section,
-    Table,
-    data,
-    panels,
-)
+from refimpl.proofs.authoring import Agrees, Claim, Derivation, Figure, Let, NearMiss, Part, Section, data
+from refimpl.proofs.illustrating import Plot, Scope, Table, panels
 
 
 def fit_and_residuals(table: Table, scope: Scope) -> list[Plot]:
-    return [panels.vertical_distances(table, scope, "The fit"), panels.residuals(table, scope, "Its residuals")]
+    x, label = panels.across(table, scope)
+    y, fitted = scope.floats("y"), scope.floats("yhat")
+    ends = [x.argmin(), x.argmax()]
+    fit = Plot(label, panels.y_label(table), "The fit").segments(x, y, x, fitted, "gap")
+    return [fit.curve(x[ends], fitted[ends]).dots(x, y), panels.residuals(table, scope, "Its residuals")]
 
 
 SECTION = Section(
@@ -47,15 +38,12 @@ SECTION = Section(
         ),
         needs=[data.INTERCEPT],
     ),
-    Part(
-        Figure(
-            fit_and_residuals,
-            """Each residual is the vertical gap between a point and the line. Laid flat and magnified, the same gaps
-            are far easier to read.""",
-            """Two panels. First, {response} against {predictor} with the fitted line and a segment to each point.
-            Second, those segments against {predictor}, on both sides of zero.""",
-        ),
-        needs=data.LINE,
+    Figure(
+        fit_and_residuals,
+        """Each residual is the vertical gap between a point and the line. Laid flat and magnified, the same gaps are
+        far easier to read.""",
+        """Two panels. First, the values of {response} round the fitted line, with a segment from each point to it.
+        Second, those segments alone, on both sides of zero.""",
     ),
     """The statistics language R describes the residuals by five numbers: the least, the quartiles and the greatest.
     Write $ranked(e, k)$ for the residual of rank $k$, counting from the smallest. The point a share $f$ of the way from

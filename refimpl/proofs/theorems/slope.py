@@ -1,15 +1,5 @@
-from refimpl.proofs.authoring import (
-    Agrees,
-    Claim,
-    Derivation,
-    Let,
-    NearMiss,
-    Playground,
-    Rivals,
-    Section,
-    data,
-    playgrounds,
-)
+from refimpl.proofs.authoring import Agrees, Claim, Derivation, Let, NearMiss, Playground, Rivals, Section, data
+from refimpl.proofs.illustrating import playgrounds
 
 SECTION = Section(
     "slope",

@@ -1,18 +1,5 @@
-from refimpl.proofs.authoring import (
-    Agrees,
-    Claim,
-    Derivation,
-    Figure,
-    Let,
-    NearMiss,
-    Plot,
-    Rivals,
-    Scope,
-    Section,
-    Table,
-    data,
-    panels,
-)
+from refimpl.proofs.authoring import Agrees, Claim, Derivation, Figure, Let, NearMiss, Rivals, Section, data
+from refimpl.proofs.illustrating import Plot, Scope, Table, panels
 
 
 def rival_slopes(table: Table, scope: Scope) -> Plot:

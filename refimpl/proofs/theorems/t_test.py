@@ -2,22 +2,8 @@ from typing import Any
 
 import numpy as np
 
-from refimpl.proofs.authoring import (
-    Agrees,
-    Claim,
-    Derivation,
-    Figure,
-    Let,
-    Listing,
-    NearMiss,
-    Plot,
-    Scope,
-    Section,
-    Table,
-    data,
-    panels,
-    worlds,
-)
+from refimpl.proofs.authoring import Agrees, Claim, Derivation, Figure, Let, Listing, NearMiss, Section, data, worlds
+from refimpl.proofs.illustrating import Plot, Scope, Table, panels
 
 
 def statistic_and_p_value(table: Table, scope: Scope) -> list[Plot]:
@@ -31,8 +17,9 @@ def statistic_and_p_value(table: Table, scope: Scope) -> list[Plot]:
 
 
 def coefficient_table(table: Table, scope: Scope) -> list[tuple[str, Any]]:
-    columns = [scope.floats(formula) for formula in ("betahat", "se", "t", "2*Q_t(abs(t), n - p)")]
-    return list(zip(table.coefficients, np.column_stack(columns), strict=True))
+    p_values = [p if p > 1e-300 else "< 10⁻³⁰⁰" for p in scope.floats("2*Q_t(abs(t), n - p)")]  # doubles end near there
+    rows = zip(*map(scope.floats, ("betahat", "se", "t")), p_values, strict=True)
+    return list(zip(table.coefficients, rows, strict=True))
 
 
 SECTION = Section(
@@ -104,7 +91,7 @@ SECTION = Section(
     about the value 1.""",
     Let("t"),
     Listing(
-        "The coefficient table for {table}, on {n - p} degrees of freedom.",
+        "The coefficients for {table}, on {n - p} degrees of freedom.",
         ["", "estimate", "standard error", "$t$", "p-value"],
         coefficient_table,
     ),

@@ -1,19 +1,7 @@
 import numpy as np
 
-from refimpl.proofs.authoring import (
-    Claim,
-    Derivation,
-    Figure,
-    Let,
-    NearMiss,
-    Plot,
-    Scope,
-    Section,
-    Table,
-    data,
-    panels,
-    worlds,
-)
+from refimpl.proofs.authoring import Claim, Derivation, Figure, Let, NearMiss, Section, data, worlds
+from refimpl.proofs.illustrating import Plot, Scope, Table, panels
 
 
 def every_outcome(table: Table, scope: Scope) -> list[Plot]:
