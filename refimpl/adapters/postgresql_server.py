@@ -3,6 +3,7 @@
 import atexit
 import os
 import shutil
+import stat
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
@@ -15,6 +16,7 @@ from refimpl.errors import RefimplError
 
 SERVER_VARIABLE = "REFIMPL_POSTGRESQL"
 PIPES: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+LONGEST_ROOT = 60  # bytes, of the 103 that a socket's whole path may have on macOS
 END = "-- end\n"
 
 # The keeper removes the cluster once its input closes, which happens however this process ends, SIGKILL included.
@@ -22,9 +24,9 @@ KEEPER = """
 trap '' PIPE
 "$1/initdb" --pgdata=data --auth=trust --username=refimpl --no-locale --no-sync >log 2>&1 &&
   "$1/pg_ctl" start --pgdata=data --log=log --wait --silent -o "-F -k .. -h ''" >>log 2>&1 &&
-  echo ready && read -r _ || tail -n 3 log
+  echo ready && read -r _ || command -p tail -n 3 log
 "$1/pg_ctl" stop --pgdata=data --mode=immediate >/dev/null 2>&1
-rm -rf "$2"
+command -p rm -rf "$2"
 """
 
 
@@ -57,14 +59,14 @@ def connect() -> Callable[[str], list[str]]:
 @contextmanager
 def cluster(programs: Path) -> Iterator[Path]:
     """The folder of a new server's socket. No other user can enter it, and the server has no TCP port."""
-    folder = tempfile.mkdtemp(prefix="refimpl-pg-")
-    command = ["sh", "-c", KEEPER, "keeper", str(programs), folder]
-    options = _unprivileged(folder) | PIPES
-    with subprocess.Popen(command, cwd=folder, env=_environment(), start_new_session=True, **options) as keeper:
-        output = cast(IO[str], keeper.stdout)
-        if (line := output.readline()) != "ready\n":
-            raise RefimplError(f"PostgreSQL did not start: {' '.join((line + output.read()).split())}")
-        yield Path(folder)
+    with tempfile.TemporaryDirectory(prefix="refimpl-pg-", dir=_temporary_root()) as folder:
+        command = ["/bin/sh", "-c", KEEPER, "keeper", str(programs), folder]
+        options = _unprivileged(folder) | PIPES
+        with subprocess.Popen(command, cwd=folder, env=_environment(), start_new_session=True, **options) as keeper:
+            output = cast(IO[str], keeper.stdout)
+            if (line := output.readline()) != "ready\n":
+                raise RefimplError(f"PostgreSQL did not start: {' '.join((line + output.read()).split())}")
+            yield Path(folder)
 
 
 @contextmanager
@@ -86,6 +88,13 @@ def session(psql: str, database: str, environment: dict[str, str]) -> Iterator[C
 def _environment() -> dict[str, str]:
     """Without PGHOSTADDR, PGSERVICE and their like, which could point at some other server."""
     return {name: value for name, value in os.environ.items() if not name.startswith("PG")}
+
+
+def _temporary_root() -> Path:
+    """The usual one, unless it is too long for a socket's address, or is root's own and closed to the server."""
+    usual = Path(tempfile.gettempdir()).resolve()
+    is_open = os.geteuid() != 0 or all(path.stat().st_mode & stat.S_IXOTH for path in (usual, *usual.parents))
+    return usual if is_open and len(bytes(usual)) <= LONGEST_ROOT else Path("/tmp")
 
 
 def _unprivileged(folder: str) -> dict[str, Any]:

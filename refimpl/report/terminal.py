@@ -53,7 +53,7 @@ def _scoreboard(board: Board) -> Iterator[str]:
     if board.missing:
         yield "\nNot checked:"
         reasons = [(it.title, it.error or f"not installed: {it.install}") for it in board.missing]
-        yield from columns([[f"  {title}", " ".join(reason.split())] for title, reason in reasons], gap=3)
+        yield from columns([[f"  {title}", reason.splitlines()[-1]] for title, reason in reasons], gap=3)
     yield f"\n{board.stamp}"
 
 

@@ -81,7 +81,8 @@ def test_a_named_server_is_used_and_left_running(cluster, ask, monkeypatch):
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL], ids=["ctrl-c", "killed"])
 def test_nothing_is_left_behind(ending, tmp_path):
     stray = {"PGHOST": str(tmp_path), "PGSERVICE": "none-such", "PGDATA": str(tmp_path)}  # all to be ignored
-    options = {"env": os.environ | stray, "start_new_session": True} | postgresql_server.PIPES
+    awkward = {"PATH": str(postgresql_server.programs()), "TMPDIR": str(tmp_path)}  # no shell tools; a closed folder
+    options = {"env": os.environ | stray | awkward, "start_new_session": True} | postgresql_server.PIPES
     with subprocess.Popen([sys.executable, "-c", OWNER], **options) as owner:
         data = Path(owner.stdout.readline().strip())
         server = (data / "postmaster.pid").read_text().split()[0]

@@ -1,5 +1,6 @@
 """What is committed in reports/ is whole, and its confirmation can fail."""
 
+import doctest
 import math
 import re
 
@@ -23,6 +24,7 @@ def test_each_write_up_shows_a_wrong_value_from_the_library_alone():
     for writeup in every:
         assert not math.isclose(writeup.got, writeup.exact, rel_tol=writeups.WRONG_BY), writeup.title
         assert "refimpl" not in writeup.code
+        assert doctest.testfile(str(writeup.path), module_relative=False, encoding="utf-8") == (0, 2)
         assert f"(wrong-answers/{writeup.path.name}) | {writeup.release} |" in SCOREBOARD
 
 
