@@ -119,5 +119,5 @@ def _number(text: str) -> notation.Number:
 
 def _cell(values: Values, row: int) -> str:
     if isinstance(values, Factor):
-        return (*values.labels, "NA")[values.codes[row]]
+        return (*values.labels, "NA")[int(values.codes[row])]
     return "NA" if values[row] is np.ma.masked else label_of(values[row]) or "NA"

@@ -133,14 +133,9 @@ class _Panels:
             title="Influence (largest Cook's distances numbered)", xlabel="Leverage", ylabel="Standardised residual"
         )
 
-    def _points(self, axes: Axes, x: Floats, y: Floats, **style: Any) -> None:
-        crowded = len(self.rows) > POINTS_DRAWN // 10
-        axes.scatter(
-            x,
-            y,
-            **{"s": 6 if crowded else 20, "alpha": 0.4 if crowded else 0.75, "linewidths": 0, "color": COLOURS[0]}
-            | style,
-        )
+    def _points(self, axes: Axes, x: Floats, y: Floats, color: str = COLOURS[0], **style: Any) -> None:
+        size, alpha = (6, 0.4) if len(self.rows) > POINTS_DRAWN // 10 else (20, 0.75)
+        axes.scatter(x, y, s=size, alpha=alpha, linewidths=0, color=color, **style)
 
     def _name_rows(self, axes: Axes, x: Floats, y: Floats, size: Floats) -> None:
         for row in np.argsort(-size)[:ROWS_NAMED]:

@@ -140,7 +140,7 @@ class Conversion:
     def _labels(self, cells: Cells, name: str) -> Factor:
         coded = cells.dictionary_encode()
         labels = [
-            cell and " ".join(unicodedata.normalize("NFC", cell).split())
+            cell and " ".join(unicodedata.normalize("NFC", cell).replace("\0", "").split())
             for cell in self._present(coded.dictionary).to_pylist()
         ]
         return Factor.merging(coded.indices.fill_null(-1).to_numpy(), labels, Style(numbered=True))

@@ -68,24 +68,30 @@ class Delimited:
     def _blocks(self, columns: Sequence[str]) -> Iterator[dict[str, Any]]:
         fields = [str(position) for position in range(len(self._header.names))]
         chosen = {name: str(self._header.names.index(name)) for name in columns}
-        # Other fields tell an empty row from one that misses the model's values. A large file spares one.
-        witnesses = fields if self._end < BLOCK_BYTES else fields[:1]
+        # Other fields tell an empty row from one that misses the model's values. A large file spares only the last.
+        witnesses = fields if self._end < BLOCK_BYTES else fields[-1:]
+        last_cell = None
+        for batch in self._batches(fields, list(dict.fromkeys([*chosen.values(), *witnesses]))):
+            filled = _without_empty_rows(batch)
+            last_cell = batch[fields[-1]][-1].as_py() if len(batch) else last_cell
+            yield {name: filled[field] for name, field in chosen.items()}
+        if re.search("[\r\n].", last_cell or "") and '"' not in self._tail[-1]:
+            raise InputError(f"{self._source}: the quote before {str(last_cell).splitlines()[0][:60]!r} is not closed")
+
+    def _batches(self, fields: list[str], included: list[str]) -> Iterator[Any]:
+        reading = pyarrow.csv.ReadOptions(column_names=fields, block_size=BLOCK_BYTES)
+        parsing = pyarrow.csv.ParseOptions(
+            delimiter=self._header.delimiter, newlines_in_values=True, invalid_row_handler=self._odd_row
+        )
+        as_text = pyarrow.csv.ConvertOptions(
+            column_types=dict.fromkeys(fields, pa.string()),
+            include_columns=included,
+            null_values=MISSING,
+            strings_can_be_null=True,
+        )
         with pa.OSFile(os.fsencode(self._path)) as file:
-            for batch in pyarrow.csv.open_csv(
-                file.get_stream(self._start, self._end - self._start),
-                pyarrow.csv.ReadOptions(column_names=fields, block_size=BLOCK_BYTES),
-                pyarrow.csv.ParseOptions(
-                    delimiter=self._header.delimiter, newlines_in_values=True, invalid_row_handler=self._odd_row
-                ),
-                pyarrow.csv.ConvertOptions(
-                    column_types=dict.fromkeys(fields, pa.string()),
-                    include_columns=list(dict.fromkeys([*chosen.values(), *witnesses])),
-                    null_values=MISSING,
-                    strings_can_be_null=True,
-                ),
-            ):
-                filled = _without_empty_rows(batch)
-                yield {name: filled[field] for name, field in chosen.items()}
+            rows = file.get_stream(self._start, self._end - self._start)
+            yield from pyarrow.csv.open_csv(rows, reading, parsing, as_text)
 
     def _odd_row(self, row: Any) -> str:
         return "skip" if all(map(is_filler, split([row.text], self._header.delimiter))) else "error"

@@ -4,7 +4,7 @@ import re
 import unicodedata
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -123,13 +123,9 @@ class Census:
         return tuple(levels)
 
     def _order(self) -> Iterable[str]:
-        if self.listings:
-            longest = max(self.listings, key=len)
-            if all(listing == tuple(filter(set(listing).__contains__, longest)) for listing in self.listings):
-                return longest
-            if self.style.ordered:
-                raise InputError(f"the parts of the table disagree on the order of the levels of {self.name}")
-        if self.style.numbered and all(re.fullmatch(NUMBER, label) for label in self.counts):
+        if self.listings and (agreed := agreed_order(self.name, self.listings, self.style)) is not None:
+            return agreed
+        if (self.style.numbered or self.listings) and all(re.fullmatch(NUMBER, label) for label in self.counts):
             return sorted(self.counts, key=lambda label: (float(label), len(label), label))
         return sorted(self.counts, key=collation_key)
 
@@ -149,6 +145,16 @@ class Census:
             strays = sorted(label for label in self.counts if not re.fullmatch(NUMBER, label))
             cause = f"but {strays[0]!r} is not one" if strays else "but as text"
             raise InputError(f"{self.name} holds numbers, {cause}: convert the column, or write factor({self.name})")
+
+
+def agreed_order(name: str, listings: Collection[tuple[str, ...]], style: Style) -> tuple[str, ...] | None:
+    """The listing of levels that holds all the others, in their order, if there is one."""
+    longest = max(listings, key=len)
+    if all(listing == tuple(filter(set(listing).__contains__, longest)) for listing in listings):
+        return longest
+    if style.ordered:
+        raise InputError(f"the parts of the table disagree on the order of the levels of {name}")
+    return None
 
 
 def holds_numbers(counts: Mapping[str, int]) -> bool:
@@ -177,4 +183,4 @@ def collation_key(label: str) -> tuple[Any, ...]:
 
 def _recoded(codes: NDArray[Any], labels: Iterable[str | None], levels: tuple[str, ...]) -> NDArray[np.int32]:
     positions: dict[str | None, int] = {level: position for position, level in enumerate(levels)}
-    return np.array([*(positions.get(label, -1) for label in labels), -1], dtype=np.int32)[codes]
+    return np.array([*(positions.get(label, -1) for label in labels), -1], dtype=np.int32).take(codes)

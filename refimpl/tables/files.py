@@ -19,7 +19,7 @@ import pyarrow as pa
 from refimpl.errors import InputError, require
 from refimpl.tables.delimited import Delimited, first_lines
 from refimpl.tables.frames import Frame
-from refimpl.tables.header import ALIGNED, find_header, split
+from refimpl.tables.header import ALIGNED, Header, find_header, split
 from refimpl.tables.reading import Reading
 from refimpl.tables.table import Part, Table
 
@@ -119,7 +119,8 @@ class _Opener:
         require("python_calamine")
         from refimpl.tables.workbook import sheets
 
-        reading, tables = replace(self._reading, delimiter="\t"), []
+        reading = replace(self._reading, delimiter="\t")
+        tables: list[tuple[str, Path, Header]] = []
         for title, rows in sheets(path, self._source, reading):
             text = self._written(rows, "\t", f"sheet-{len(tables)}")
             if header := find_header(first_lines(text, reading.skip), self._wanted, reading):

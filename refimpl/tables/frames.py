@@ -2,7 +2,7 @@
 
 import datetime
 import numbers
-from collections.abc import Collection, Iterator, Mapping, Sequence, Sized
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -42,7 +42,7 @@ def new_rows(new: Any, names: Sequence[str]) -> Part:
         columns = {name: find_column(name, frame.names) for name in names or frame.names[:1]}
         part = next(frame.parts(list(columns.values())))
         return {name: part[column] for name, column in columns.items()}
-    if len(names) <= 1 and isinstance(new, Sized) and np.ndim(new) == 1:
+    if len(names) <= 1 and np.ndim(new) == 1:
         return {names[0] if names else "": values_of(new, "the new data")}
     array = np.atleast_2d(new if isinstance(new, np.ndarray) else np.array(new, dtype=object))
     if array.ndim != 2 or (names and array.shape[1] != len(names)):
@@ -112,7 +112,7 @@ def _from_objects(cells: NDArray[Any], name: str) -> Values:
         return _from_numpy(cells.astype("M8[D]"), name) if types == {datetime.date} else _from_datetimes(cells, name)
     if odd := [kind for kind in types if not issubclass(kind, str | numbers.Number)]:
         raise InputError(f"{name} holds values of type {odd[0].__name__}, which are neither numbers nor labels")
-    return _factor(*pd.factorize(cells), TEXT)
+    return _factorised(cells, TEXT)
 
 
 def _from_datetimes(cells: NDArray[Any], name: str) -> Values:
@@ -128,7 +128,8 @@ def _from_times(times: NDArray[Any], missing: NDArray[np.bool_]) -> Values:
         return np.ma.masked_array(whole.astype(np.int64), missing)
     unit, step = np.datetime_data(times.dtype)
     tick = Fraction(step, int(np.timedelta64(1, "s") / np.timedelta64(1, unit)))  # type: ignore[call-overload]
-    return np.where(missing, None, times.astype(np.int64).astype(object) * tick)  # type: ignore[call-overload,no-any-return]
+    seconds: NDArray[Any] = times.astype(np.int64).astype(object)
+    return np.ma.masked_array(seconds * np.array(tick), missing)
 
 
 def _from_pandas(column: Any, name: str) -> Values:
@@ -138,7 +139,7 @@ def _from_pandas(column: Any, name: str) -> Values:
     if isinstance(dtype, pd.ArrowDtype):
         return _from_arrow(array.__arrow_array__(), name)
     if isinstance(dtype, pd.StringDtype):
-        return _factor(*array.factorize(), TEXT)
+        return _factorised(array, TEXT)
     if isinstance(dtype, pd.DatetimeTZDtype):
         return _from_numpy(np.asarray(array.tz_convert(None)), name)
     if isinstance(array, pd.arrays.IntegerArray | pd.arrays.FloatingArray | pd.arrays.BooleanArray):
@@ -182,6 +183,11 @@ def _from_dictionary(array: Any, style: Style) -> Factor:
     return _factor(array.indices.cast("int32").fill_null(-1).to_numpy(), array.dictionary.to_pylist(), style)
 
 
+def _factorised(values: Any, style: Style) -> Factor:
+    codes, distinct = pd.factorize(values)
+    return _factor(codes, distinct, style)
+
+
 def _factor(codes: NDArray[Any], categories: Any, style: Style) -> Factor:
     return Factor.merging(codes, map(label_of, categories), style)
 
@@ -194,7 +200,7 @@ def factor_of_numbers(column: Column) -> Factor:
     if len(large := np.flatnonzero(abs(values) >= LARGEST_SAFE_INTEGER)):
         values = values.astype(object)
         values[large] = [int(value.floor()) for value in column[large].rationals()]
-    return _factor(*pd.factorize(values), Style(numbered=True))
+    return _factorised(values, Style(numbered=True))
 
 
 def label_of(value: Any) -> str | None:
@@ -203,6 +209,6 @@ def label_of(value: Any) -> str | None:
         return value and str(value)
     if isinstance(value, bool | np.bool_):
         return str(value).upper()
-    if isinstance(value, numbers.Real | Decimal):
+    if isinstance(value, int | float | Fraction | Decimal | np.integer | np.floating):
         return None if value != value else number_label(int(value) if value == int(value) else float(value))
     return str(value)

@@ -70,7 +70,7 @@ def lm_stream(
         return fit_file(formula, chunks, weights, options, stream=True, progress=progress)[0]
     if is_frame(chunks) or not (callable(chunks) or isinstance(chunks, Iterable)):
         raise InputError("chunks must be a path, several frames or a function that returns them; one frame goes to lm")
-    afresh = chunks if callable(chunks) else lambda: chunks
+    afresh: Callable[[], Any] = chunks if callable(chunks) else lambda: chunks
     frames = iter(afresh())
     if (first := next(frames, None)) is None:
         raise InputError("there are no chunks")

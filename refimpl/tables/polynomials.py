@@ -3,10 +3,8 @@
 They are exactly orthogonal. Only their length, a square root, is cut short, and that far below what a double shows.
 """
 
-import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
 from typing import Self
 
 import numpy as np
@@ -38,7 +36,7 @@ class Moments:
         return type(self)(self.sums + other.sums)
 
     def mean(self) -> fmpq:
-        return self.sums[0, 1] / self.sums[0, 0]
+        return fmpq(self.sums[0, 1] / self.sums[0, 0])
 
     def sd(self) -> fmpq:
         return root((self.sums[1, 1] - self.sums[0, 1] * self.mean()) / (self.sums[0, 0] - 1))
@@ -63,9 +61,9 @@ def powers(x: Column, degree: int) -> list[Column]:
 
 
 def combination(coefficients: Objects, columns: Sequence[Column]) -> Column:
-    return reduce(
-        operator.add, (column * weight for column, weight in zip(columns, coefficients, strict=True) if weight)
-    )
+    first, *others = (column * weight for column, weight in zip(columns, coefficients.tolist(), strict=True) if weight)
+    total: Column = sum(others, first)
+    return total
 
 
 def contrasts(levels: int) -> list[Column]:

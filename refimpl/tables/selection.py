@@ -48,7 +48,7 @@ class Window:
 class Haul:
     """What a window holds: counts by bin and, while there is room, its distinct rows and how often each occurs."""
 
-    bins: NDArray[np.uint64]
+    bins: NDArray[np.integer[Any]]
     counts: Counts
     rows: list[tuple[Part, Counts]] | None
     room: float

@@ -18,7 +18,6 @@ from refimpl.model.fit import Fit
 from refimpl.model.observed import Observed
 from refimpl.model.totals import Totals
 from refimpl.tables.design import Design, FormulaFit
-from refimpl.tables.expressions import Expression
 from refimpl.tables.model import ARB_LOCK, Model
 from refimpl.tables.passes import Passes
 from refimpl.tables.selection import ranked_residuals
@@ -90,11 +89,11 @@ class _ObservedByPasses(Observed):
         return Source(None, lambda _: ball(ctx.prec), lambda _: IRRATIONAL)
 
 
-def _survey(model: Model, part: Part) -> dict[Expression | str, Any]:
+def _survey(model: Model, part: Part) -> dict[Any, Any]:
     """The levels that a part uses. If it has no factors there is nothing to agree on, and its totals come at once."""
     variables = model.variables(part)
     if censuses := variables.censuses(model.used):
-        return {**censuses}
+        return censuses
     design = Design(model, {})
     return {TOTALS: Totals.of(design.sample(variables)) if len(design.pieces(part)) == 1 else _totals(design, part)}
 

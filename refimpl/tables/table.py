@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from refimpl.errors import InputError
 from refimpl.exact.columns import Column
-from refimpl.tables.factors import Factor, Style
+from refimpl.tables.factors import Factor, Style, agreed_order
 
 Values = NDArray[Any] | Factor  # an array holds numbers, with NaN, None or a mask where they are missing
 Part = dict[str, Values]
@@ -77,10 +78,12 @@ def _joined(name: str, pieces: list[Values]) -> Values:
         if len({array.dtype for array in arrays}) > 1:  # NumPy would round large integers to mix them with doubles
             arrays = [array.astype(object) for array in arrays]
         return (np.ma.concatenate if any(map(np.ma.isMaskedArray, arrays)) else np.concatenate)(arrays)
-    labels = tuple(dict.fromkeys(label for factor in factors for label in factor.labels))
-    return Factor(
-        np.concatenate([as_factor(piece, name).codes_among(labels) for piece in pieces]), labels, factors[0].style
-    )
+    style, listings = factors[0].style, {factor.labels for factor in factors}
+    labels = agreed_order(name, listings, style) if style.listed else None
+    if labels is None:
+        labels = tuple(dict.fromkeys(label for factor in factors for label in factor.labels))
+        style = replace(style, listed=False, numbered=style.numbered or style.listed)
+    return Factor(np.concatenate([as_factor(piece, name).codes_among(labels) for piece in pieces]), labels, style)
 
 
 def is_empty(values: Values | Column, name: str) -> bool:

@@ -178,7 +178,7 @@ class Evaluator:
         inner = (
             self._number(part.operands[1]) for part in walk(base) if isinstance(part, Operation) and part.symbol == "^"
         )
-        if power * math.prod(max(1, abs(each)) for each in inner if isinstance(each, fmpq)) > MAX_POWER:
+        if power * math.prod(max(1, int(abs(each).floor())) for each in inner if isinstance(each, fmpq)) > MAX_POWER:
             raise InputError(f"{operation} is past the limit of {MAX_POWER} on whole powers")
         return self._number(base) ** int(power)
 

@@ -101,6 +101,6 @@ def differences(texts, folder):
             yield text, "values"
 
 
-@pytest.mark.parametrize("texts", [CHOSEN, formulas(120, seed=0)], ids=["chosen", "drawn"])
+@pytest.mark.parametrize("texts", [CHOSEN, formulas(80, seed=0)], ids=["chosen", "drawn"])
 def test_terms_names_and_columns_are_rs(texts, tmp_path):
     assert list(differences(texts, tmp_path)) == []

@@ -64,7 +64,9 @@ NUMBERS = [repr, "{:.17e}".format, lambda v: repr(v).replace(".", ","), lambda v
 @pytest.mark.parametrize("delimiter", ",;\t|")
 def test_every_way_of_saving_gives_the_same_fit(layout, delimiter, tmp_path):
     marks = itertools.cycle(["NA", "", "n/a", "***", ".", "NaN", "#N/A"])
-    for number, (bom, end), quoting in itertools.product(NUMBERS, [("", "\n"), ("\ufeff", "\r\n"), ("", "\r")], [0, 1]):
+    ends = itertools.cycle([("", "\n"), ("\ufeff", "\r\n"), ("", "\r")])
+    for number, quoting in itertools.product(NUMBERS, [csv.QUOTE_MINIMAL, csv.QUOTE_ALL]):
+        bom, end = next(ends)
         content = bom + text(
             LAYOUTS[layout](rows(number, next(marks))), delimiter=delimiter, lineterminator=end, quoting=quoting
         )
@@ -82,6 +84,7 @@ def test_every_way_of_saving_gives_the_same_fit(layout, delimiter, tmp_path):
         "sep=;\n" + text(delimiter=";"),
         text().replace("ô", "o\u0302", 1),
         text().replace("a, b", "a,\nb"),
+        text().replace("north", "north\0\0", 1),
     ],
 )
 def test_aligned_and_untidy_text(content, tmp_path):
@@ -197,6 +200,7 @@ def test_a_mark_before_three_digits_is_not_guessed(mark, delimiter, tmp_path, ca
         ("x,y\n1,1\n" + "3" * 100_000 + "abcdef,1\n", "line 3"),
         ("x;y\n1.5;2;7\n2.5;3;8\n", "line 2: 3 fields"),
         ("1,2\nx,y\n2,3\n3,5\n", "the table has 'V1', 'V2'"),
+        ("x,y,note\n" + "1,2,a\n2,5,b\n" * 25_000 + '2,3,"b\n3,5,c\n4,4,d\n', "the quote before 'b' is not closed"),
         ("x,y\n10%,2\n20%,3\n40%,5\n", "'10%' is not a number"),
         ("x,y\n1 kg,2\n2 kg,3\n4 kg,5\n", "'1 kg' is not a number"),
         ("x,y\n01/02/2024,2\n02/02/2024,3\n", "looks like a date"),

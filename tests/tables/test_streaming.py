@@ -4,6 +4,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import refimpl
@@ -93,6 +94,15 @@ def test_an_iterator_serves_one_pass_and_says_when_it_needs_more(frame):
     for formula in ("y ~ g", "y ~ poly(x, 2)"):
         with pytest.raises(InputError, match="more than once"):
             refimpl.lm_stream(formula, iter(chunks(frame)))
+
+
+def test_row_groups_with_dictionaries_of_their_own_agree_on_the_levels(tmp_path, monkeypatch):
+    monkeypatch.setattr("refimpl.tables.files.CELLS_IN_A_PART", 16)
+    groups = [pa.table({"g": pa.array(list(g) * 4).dictionary_encode(), "y": range(8)}) for g in ("cb", "ac")]
+    with pq.ParquetWriter(path := tmp_path / "table", groups[0].schema) as file:
+        for group in groups:
+            file.write_table(group)
+    assert refimpl.lm("y ~ g", path).names == refimpl.lm_stream("y ~ g", path).names == ("(Intercept)", "gb", "gc")
 
 
 def test_parts_that_disagree_are_refused(frame):
