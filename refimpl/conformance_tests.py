@@ -11,7 +11,8 @@ from refimpl.errors import RefimplError
 from refimpl.pytest_plugin import PROPERTY
 from refimpl.runner import coverage, saved
 from refimpl.runner.baseline import Baseline
-from refimpl.runner.check import Checkable, PathLike, as_subject, explain
+from refimpl.runner.check import Checkable, PathLike, as_subject
+from refimpl.runner.explain import explain
 from refimpl.runner.finding import Finding
 from refimpl.runner.subjects import Subject
 from refimpl.runner.trial import Trial, run_trial

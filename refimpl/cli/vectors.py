@@ -4,8 +4,8 @@ import argparse
 import json
 from pathlib import Path
 
+from refimpl.cli import outcome
 from refimpl.errors import InputError
-from refimpl.files import write_whole
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,10 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--force", action="store_true", help="replace files that exist")
     verify = actions.add_parser("verify", help="judge answers that were computed elsewhere")
     verify.add_argument("answers", type=Path, help="a JSON file, as answers.schema.json describes it")
-    add = verify.add_argument
-    add("--strict", action="store_true", help="fail on wrong numbers in the degenerate and extreme tiers too")
-    add("--json", type=Path, metavar="FILE", help="write the whole result")
-    add("--junit", type=Path, metavar="FILE", help="write a test for each family")
+    outcome.add_options(verify)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -44,10 +41,5 @@ def _verify(args: argparse.Namespace) -> int:
     from refimpl.runner.check import check
     from refimpl.runner.vectors import Recording
 
-    result = check(Recording(args.answers), shrink=False, strict=args.strict)
-    print(result)
-    if args.json:
-        write_whole(args.json, json.dumps(result.to_json(), allow_nan=False) + "\n")
-    if args.junit:
-        write_whole(args.junit, result.to_junit())
-    return 0 if result.passed else 1
+    result = check(Recording(args.answers), shrink=False, strict=args.strict, baseline=args.baseline)
+    return outcome.conclude(result, args)

@@ -46,8 +46,10 @@ class Evidence:
         rival = np.asarray(rival)
         if not np.isfinite(worst.got + worst.exact):
             return None
-        if worst.got in (-1, 0, 1) and self.quantity != "df_resid":  # many a fault ends at these
-            return None if np.isclose(rival[worst.index], worst.got) else False
+        if (
+            worst.got == 0 or abs(abs(worst.got) - 1) < _CLOSER
+        ) and self.quantity != "df_resid":  # many a fault ends at these
+            return None if np.isclose(rival[worst.index], worst.got, rtol=_CLOSER) else False
         gap = np.abs(self.got - rival)
         if not gap[worst.index] <= _CLOSER * min(abs(worst.got - worst.exact), abs(worst.got)):
             return None if gap[worst.index] <= worst.high - worst.low else False  # rounding alone may part them

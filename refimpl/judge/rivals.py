@@ -81,8 +81,8 @@ def _counting(count: Callable[[Evidence], float]) -> Test:
         wrong = count(e)
         if wrong == e.reference.fit.df_resid:
             return False
-        whole = [{"divisor": wrong, "df": int(wrong)}, {"df": int(wrong)}] if wrong == int(wrong) else []
-        return _any(e.matches(_inference(e, **use)) for use in [{"divisor": wrong}, *whole])
+        uses = [(wrong, None), (wrong, int(wrong)), (None, int(wrong))][: 3 if wrong == int(wrong) else 1]
+        return _any(e.matches(_inference(e, divisor=divisor, df=df)) for divisor, df in uses)
 
     return test
 
@@ -116,7 +116,13 @@ def _convention(id: str, sentence: str, section: str | None, **declaration: Any)
 
 
 def _reweighted(power: float) -> Test:
-    return _another_problem(lambda case: None if case.weights is None else replace(case, weights=case.weights**power))
+    def test(e: Evidence) -> bool | None:
+        weights = e.case.weights
+        if weights is None or np.ptp(weights) == 0:  # equal weights are changed alike by many faults
+            return False if weights is None else None
+        return e.matches(_answer_to(replace(e.case, weights=weights**power), e))
+
+    return test
 
 
 def _rows(kept: Callable[[int], range]) -> Test:
@@ -191,8 +197,9 @@ def _wrong_counts() -> Iterator[Cause]:
     def wrong_df(formula: str, count: Callable[[int, int], int]) -> Cause:
         counts = _counting(lambda e: count(e.reference.fit.n, e.reference.fit.rank))
 
-        def test(e: Evidence) -> bool | None:  # on hard data a count that is off by one may come from the rank
-            return counts(e) if e.reference.fit.rank == e.case.p and e.reference.condition < 1e3 else None
+        def test(e: Evidence) -> bool | None:  # unused rows, or a column lost on hard data, would shift the count too
+            fit = e.reference.fit
+            return counts(e) if (fit.n, fit.rank) == (e.case.n, e.case.p) and e.reference.condition < 1e3 else None
 
         return Cause("wrong-df", f"it uses {formula} degrees of freedom in place of n − p", test, "sigma")
 

@@ -24,9 +24,10 @@ _NEAR_OVERFLOW = 1e70  # whose fourth power is near the largest double
 
 def _float32_values(e: Evidence) -> bool | None:
     got = e.judgement.got
-    if not math.isfinite(got) or float(np.float16(math.frexp(got)[0])) == math.frexp(got)[0]:
-        return None  # too short a number to tell
-    return float(np.float32(got)) == got and abs(got - e.judgement.exact) > 1e-13
+    fraction = math.frexp(got)[0]
+    if not math.isfinite(got) or float(np.float16(fraction)) == fraction or (e.quantity in _P_VALUES and got < 1e-6):
+        return None  # too short a number to tell, as is one minus a CDF near 1
+    return float(np.float32(got)) == got
 
 
 def _rounded(e: Evidence) -> bool | None:
@@ -35,8 +36,8 @@ def _rounded(e: Evidence) -> bool | None:
         return None
     _, digits, exponent = Decimal(repr(worst.got)).normalize().as_tuple()
     error = abs(worst.got - worst.exact)
-    rounds = len(digits) <= 14 and error <= 10.0 ** int(exponent) / 2 + (worst.high - worst.low)
-    return None if rounds and len(digits) < 3 else rounds
+    rounds = len(digits) <= 14 and error <= (10.0 ** int(exponent) + worst.high - worst.low) / 2
+    return None if rounds and (len(digits) < 3 or set(digits) == {9}) else rounds  # a clamp looks the same
 
 
 def _one_minus_cdf(e: Evidence) -> bool | None:
@@ -44,7 +45,8 @@ def _one_minus_cdf(e: Evidence) -> bool | None:
     worst = e.judgement
     if e.quantity not in _P_VALUES or abs(worst.got - worst.exact) > _TAIL_ERROR * worst.exact + 100 * _EPSILON:
         return False
-    return None if worst.got in (0, _EPSILON) or worst.got > 1e-3 else math.ldexp(worst.got, 53).is_integer()
+    is_multiple = worst.got not in (0, _EPSILON) and worst.got < 1e-3 and math.ldexp(worst.got, 53).is_integer()
+    return is_multiple or None  # a routine may subtract for only one sign of t
 
 
 def _floored(e: Evidence) -> bool:

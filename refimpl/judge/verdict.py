@@ -130,7 +130,7 @@ def compare(got: Floats, expected: Expected, *, refusal_first: bool = False) -> 
     def at(element: np.intp, verdict: Verdict, excess: float) -> Judgement:
         index = tuple(map(int, np.unravel_index(element, shape)))
         correct = None if verdict is Verdict.REFUSED else float(digits[element])
-        figures = [float(array[element]) for array in (got, exact, low, high)]
+        figures = float(got[element]), float(exact[element]), float(low[element]), float(high[element])
         return Judgement(verdict, correct, float(attainable[element]), excess, index, *figures)
 
     if (unexpected := ~accepted(got, low, high)).any():

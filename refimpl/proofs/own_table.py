@@ -6,7 +6,7 @@ from refimpl.errors import InputError
 from refimpl.model.fit import Fit
 from refimpl.proofs.algebra.values import exact
 from refimpl.proofs.engine.table import Table
-from refimpl.runner.finding import printable
+from refimpl.runner.subjects.protocol import printable
 
 MOST_COEFFICIENTS = 30
 MOST_ROWS = 100_000

@@ -3,7 +3,6 @@
 import math
 import os
 import random
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,8 +13,8 @@ from refimpl.errors import InputError
 from refimpl.runner import saved
 from refimpl.runner.baseline import Baseline
 from refimpl.runner.coverage import shortfall
-from refimpl.runner.finding import Finding, finding_of
-from refimpl.runner.grouping import Group, group
+from refimpl.runner.explain import explain
+from refimpl.runner.grouping import group
 from refimpl.runner.result import Result
 from refimpl.runner.subjects import Subject, from_function, from_target
 from refimpl.runner.trial import Trial, run_trial
@@ -60,10 +59,11 @@ def check(
         known = Baseline.read(Path(baseline))
     offered = [*(corpus.cases() if cases is None else cases), *(saved.load(Path(replay)) if replay else ())]
     with as_subject(subject, isolate=isolate, timeout=timeout) as running:
-        trials = run_cases(running, offered, progress)
+        trials = _run(running, offered, progress)
         too_few = shortfall(trials)
         if baseline is not None and update_baseline:
-            known = known.recording([found for found in _groups(trials, strict) if found.gates], reason)
+            groups = group(((trial, trial.failed) for trial in trials), strict)
+            known = known.recording([found for found in groups if found.gates], reason)
             known.write(Path(baseline))
         searched = _search(running, search, seed, strict, progress) if search else []
         findings, notes = explain(trials + searched, strict=strict, baseline=known, shrink=shrink)
@@ -87,34 +87,12 @@ def as_subject(subject: Checkable, *, isolate: bool = True, timeout: float | Non
     return subject if isinstance(subject, Subject) else from_function(subject, isolate=isolate, timeout=timeout)
 
 
-def run_cases(subject: Subject, cases: Iterable[Case], progress: bool = False) -> list[Trial]:
+def _run(subject: Subject, cases: Iterable[Case], progress: bool = False) -> list[Trial]:
     """The trials of those cases that the subject has declared it accepts."""
     accepted = list(filter(subject.declarations.accepts, cases))
     if not accepted:
         raise InputError(f"{subject.name} accepts none of these cases: see its declarations")
     return [run_trial(subject, case) for case in _bar(progress, subject.name, accepted)]
-
-
-def explain(
-    trials: Sequence[Trial], *, strict: bool, baseline: Baseline, shrink: bool = True
-) -> tuple[list[Finding], list[Finding]]:
-    """The findings that fail the check, and those that are only reported; the worst first."""
-    by_reason: dict[str | None, dict[Trial, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for trial in trials:
-        for quantity in trial.failed:
-            entry = baseline.covering(trial, quantity)
-            by_reason[entry.reason if entry else None][trial].append(quantity)
-    findings: list[Finding] = []
-    notes: list[Finding] = []
-    for reason, failures in by_reason.items():
-        for found in group(failures.items(), strict):
-            gates = found.gates and reason is None
-            (findings if gates else notes).append(finding_of(found, shrinking=shrink, known=reason))
-    return sorted(findings, key=lambda finding: finding.rank), sorted(notes, key=lambda note: note.rank)
-
-
-def _groups(trials: Sequence[Trial], strict: bool) -> list[Group]:
-    return group(((trial, trial.failed) for trial in trials), strict)
 
 
 def _search(subject: Subject, seconds: float, seed: int | None, strict: bool, progress: bool) -> list[Trial]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from refimpl.judge.verdict import Judgement, Verdict
-from refimpl.runner.finding import Finding, printable, tenths
+from refimpl.runner.finding import Finding, tenths
 from refimpl.runner.trial import Trial
 from refimpl.suite.case import GATING_TIERS
 from refimpl.suite.corpus import FAMILIES
@@ -42,7 +42,7 @@ def shortfall(trials: Sequence[Trial]) -> Finding | None:
         judgement=Judgement(Verdict.UNSUPPORTED, message=text),
         case=min(missed, key=lambda trial: trial.case.x.size).case,
         families=dict(Counter(trial.case.family for trial in missed)),
-        message=printable(text),
+        message=text,
     )
 
 

@@ -1,23 +1,17 @@
 """One fault of a subject: its smallest case, its size, its likely cause and a test that shows it."""
 
 import json
-from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from refimpl.judge.verdict import Judgement, Verdict
-from refimpl.runner.grouping import Group
-from refimpl.runner.reproducer import reproducer
-from refimpl.runner.shrink import shrink
-from refimpl.runner.trial import WHOLE_REPLY, Trial
-from refimpl.suite.case import TIERS, Case
+from refimpl.runner.subjects.protocol import printable
+from refimpl.suite.case import GATING_TIERS, TIERS, Case
 from refimpl.suite.encoding import encode
 from refimpl.suite.quantities import QUANTITIES
 
-_ATTEMPTS = {Verdict.HUNG: 0, Verdict.CRASHED: 12}  # each may cost a time-out or a restart
-_GATING_ATTEMPTS, _NOTE_ATTEMPTS = 200, 40
 _LINE = 320  # characters of data, past which a case is only described
 _WORDS = {Verdict.WRONG: "wrong, without a warning", Verdict.WARNED: "wrong, with a warning"}
 
@@ -58,7 +52,7 @@ class Finding:
     @property
     def rank(self) -> tuple[float, ...]:
         """Sorts the worst first."""
-        return TIERS.index(self.case.tier) > 1, -self.verdict.severity, TIERS.index(self.case.tier), -self.failures
+        return self.case.tier not in GATING_TIERS, -self.verdict.severity, TIERS.index(self.case.tier), -self.failures
 
     @property
     def failures(self) -> int:
@@ -77,7 +71,7 @@ class Finding:
         details = [
             describe(self.case, self.quantity),
             printable(str(self.judgement)),
-            self.message and self.message != printable(self.judgement.message) and f"it said: {self.message}",
+            self.message and self.message != self.judgement.message and f"it said: {self.message}",
             others and f"with it: {', '.join(others)}",
             self.cause
             and f"likely cause: {self.cause}" + (f" (refimpl proofs {self.section})" if self.section else ""),
@@ -126,50 +120,6 @@ _PLAIN_FIELDS = (
 )
 
 
-def finding_of(group: Group, *, shrinking: bool, known: str | None = None) -> Finding:
-    trial, cause = _clearest(group), group.cause
-    if shrinking:
-        attempts = _ATTEMPTS.get(group.manner, _GATING_ATTEMPTS if group.gates else _NOTE_ATTEMPTS)
-        trial = shrink(trial, group.quantity, cause, attempts)
-    judged, source = trial.judgements[group.quantity], trial.subject.source
-    quantity = None if group.quantity == WHOLE_REPLY else group.quantity
-    claim = (quantity, judged.index, judged.exact, judged.low, judged.high)
-    return Finding(
-        quantity=quantity,
-        judgement=judged,
-        case=trial.case,
-        quantities=tuple(name for name in QUANTITIES if name in group.all_quantities),
-        families=dict(Counter(member.case.family for member in group.all_trials)),
-        verdicts=dict(Counter(verdict.value for verdict in group.verdicts)),
-        cause=cause.sentence if cause else None,
-        cause_id=cause.id if cause else None,
-        section=cause.section if cause else None,
-        declaration=dict(cause.declaration) if cause and cause.declaration else None,
-        message=printable(trial.reply.message or "; ".join(trial.reply.warnings) or judged.message),
-        known=known,
-        reproducer=None if judged.verdict is Verdict.MALFORMED else reproducer(source, trial.case, *claim),
-        language=source.language,
-    )
-
-
-def _clearest(group: Group) -> Trial:
-    """The worst failure that bears the cause out; of equally bad ones, the plainest and smallest."""
-
-    def rank(trial: Trial) -> tuple[float, ...]:
-        judged = trial.judgements[group.quantity]
-        case = trial.case
-        unusual = (not case.intercept) + (case.weights is not None) + (case.dtype != "float64")
-        digits = (
-            min(int(judged.digits or 0), 1) if judged.verdict is not Verdict.INACCURATE else -judged.digits_lost // 2
-        )
-        return -judged.verdict.severity, unusual, digits, (judged.attainable or 0) < 3, case.k, case.n
-
-    cause = group.cause
-    ranked = sorted(group.trials, key=rank)
-    fitting = (trial for trial in ranked if not cause or cause.explains(trial.evidence(group.quantity)) is not False)
-    return next(fitting, ranked[0])
-
-
 def describe(case: Case, quantity: str | None) -> str:
     """The data in a line, with only those options that differ from the usual or that the quantity uses."""
     data = {"x": case.x[:, 0] if case.k == 1 else case.x, "y": case.y, "weights": case.weights}
@@ -187,11 +137,6 @@ def _numbers(values: Any) -> str:
         return f"[{', '.join(map(_numbers, values))}]"
     plain, scientific = str(values).removesuffix(".0"), np.format_float_scientific(values, trim="-", exp_digits=1)
     return min(plain, scientific.replace("+", ""), key=lambda text: len(text) + ("e" in text))
-
-
-def printable(text: str) -> str:
-    """A subject's text without the control characters that would steer a terminal or spoil an XML file."""
-    return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text).strip()
 
 
 def tenths(digits: float | None) -> float | None:

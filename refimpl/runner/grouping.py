@@ -8,11 +8,12 @@ import numpy as np
 from refimpl.judge.diagnosis import diagnose
 from refimpl.judge.evidence import Cause
 from refimpl.judge.lineage import ancestors, hidden_sources
+from refimpl.judge.symptoms import EXPERIMENTS
 from refimpl.judge.verdict import Verdict
 from refimpl.runner.trial import Trial
 from refimpl.suite.case import GATING_TIERS, TIERS, Tier
 
-_SAMPLE = 12  # failures on which a cause is tested
+_SAMPLE = 12  # failures on which a cause is tested, and half as many again
 _SAME_FAMILIES = 0.5  # the share of a group's failures that must lie in another's families to be the same fault
 _SAME_CASES = 0.8
 _ILL_CONDITIONED = 1e6
@@ -86,9 +87,14 @@ def _by_source(failures: Iterable[tuple[Trial, Sequence[str]]], strict: bool) ->
 
 
 def _sample(trials: list[Trial]) -> list[Trial]:
-    """Spread over the families, with the cheapest first, as most hypotheses fall at once."""
-    positions = np.linspace(0, len(trials) - 1, min(len(trials), _SAMPLE)).round().astype(int)
-    return sorted((trials[position] for position in positions), key=lambda trial: trial.case.x.size)
+    """Spread over the families and over the models, with the cheapest first, as most hypotheses fall at once."""
+    by_model = {(trial.case.k, trial.case.intercept, trial.case.weights is None): trial for trial in trials}
+    chosen = dict.fromkeys([*_spread(trials, _SAMPLE), *_spread(list(by_model.values()), _SAMPLE // 2)])
+    return sorted(chosen, key=lambda trial: trial.case.x.size)
+
+
+def _spread(trials: list[Trial], count: int) -> list[Trial]:
+    return [trials[round(position)] for position in np.linspace(0, len(trials) - 1, min(len(trials), count))]
 
 
 def _same_fault(leader: Group, other: Group) -> bool:
@@ -104,6 +110,8 @@ def _same_fault(leader: Group, other: Group) -> bool:
         return True
     if causes == {"unscaled-cut-off", "depends-on-units"}:  # the second is the milder sign of the first
         return other.quantity in leader.all_quantities
+    if other.cause in EXPERIMENTS and leader.tier == "textbook" and leader.quantity == other.quantity:
+        return True  # an experiment says when a fault shows, and not that it is another
     if other.cause.sharp or other.worst > leader.worst:
         return False
     return _follows(leader, other) and (leader.tier != "textbook" or leader.quantity == other.quantity)

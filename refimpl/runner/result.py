@@ -8,7 +8,8 @@ from xml.etree import ElementTree
 
 from refimpl import __version__
 from refimpl.runner import coverage
-from refimpl.runner.finding import Finding, printable
+from refimpl.runner.finding import Finding
+from refimpl.runner.subjects.protocol import printable
 from refimpl.runner.trial import Trial
 from refimpl.suite import corpus
 from refimpl.suite.case import GATING_TIERS

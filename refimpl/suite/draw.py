@@ -96,7 +96,7 @@ def ten(exponent: int) -> float:
 
 def powers(x: Floats, degree: int) -> Floats:
     """The columns x, x², …"""
-    return np.cumprod(np.tile(x[:, None], degree), axis=1)
+    return np.cumprod(np.tile(x[:, None], degree), axis=1, dtype=float)
 
 
 def dummies(groups: Floats, count: int) -> Floats:

@@ -1,5 +1,6 @@
 """Hypothesis strategies for regression problems."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -79,17 +80,16 @@ def _with_declared_input(draw: st.DrawFn, case: Case, declared: Declarations) ->
 
 @st.composite
 def _designs(draw: st.DrawFn, numbers: Draw, n: int, k: int) -> Floats:
-    kind = draw(st.sampled_from(["bell", "counts", "trend", "skewed", "near-copies", "powers", "dummies"]))
-    if kind == "near-copies":
-        return near_copies(numbers, n, k, draw(_powers_of_ten(-9, 0)))
-    return {
-        "bell": lambda: numbers.bell(n, k),
-        "counts": lambda: numbers.integers(5, n, k),
-        "trend": lambda: np.column_stack([np.arange(n, dtype=float), numbers.bell(n, k - 1)]),
-        "skewed": lambda: 1 / (numbers.uniform(n, k) + 0.001),
-        "powers": lambda: powers(numbers.uniform(n), k),
-        "dummies": lambda: dummies(np.arange(n, dtype=float) % (k + 1), k),
-    }[kind]()
+    designs: list[Callable[[], Floats]] = [
+        lambda: numbers.bell(n, k),
+        lambda: numbers.integers(5, n, k),
+        lambda: np.column_stack([np.arange(n, dtype=float), numbers.bell(n, k - 1)]),
+        lambda: 1 / (numbers.uniform(n, k) + 0.001),
+        lambda: near_copies(numbers, n, k, draw(_powers_of_ten(-9, 0))),
+        lambda: powers(numbers.uniform(n), k),
+        lambda: dummies(np.arange(n, dtype=float) % (k + 1), k),
+    ]
+    return designs[draw(st.integers(0, len(designs) - 1))]()
 
 
 def _powers_of_ten(least: int, most: int) -> st.SearchStrategy[float]:

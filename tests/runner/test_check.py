@@ -12,6 +12,7 @@ from refimpl.cli import main
 from refimpl.judge.tiers import tier_of
 from refimpl.judge.tolerance import Reference
 from refimpl.suite import corpus
+from refimpl.suite.case import TIERS
 from tests.runner import routines
 from tests.runner.routines import cut_off, over_n, sound
 
@@ -239,3 +240,14 @@ def test_the_command_gives_its_status_and_writes_its_files(tmp_path, capsys):
 def test_the_command_names_what_stops_it(words, message, capsys):
     assert main(["check", *words]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_the_exact_answers_pass_a_strict_check_on_the_edges():
+    @refimpl.declare(weights=True)
+    def exact(case):
+        fit = refimpl.ols(case.x, case.y, case.intercept, case.weights)
+        names = ("coef", "se", "p", "vcov", "sigma", "r2", "rank", "fitted", "rstudent", "se_hc3", "aic")
+        return {name: getattr(fit, name) for name in names} | {"confint": fit.confint(case.level)}
+
+    result = check(exact, strict=True, cases=[case for case in corpus.cases() if case.tier in TIERS[2:]])
+    assert result.findings == result.notes == []

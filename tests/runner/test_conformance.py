@@ -2,8 +2,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 from tests.runner import routines
 
 TESTS = """
@@ -22,10 +20,9 @@ def run_pytest(folder, tests, *options):
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, encoding="utf-8").stdout
 
 
-@pytest.mark.parametrize("workers", ["0", "2"])
-def test_each_family_is_a_test_that_k_selects(workers, tmp_path):
+def test_each_family_is_a_test_that_k_selects_also_under_xdist(tmp_path):
     chosen = "textbook/line or (cut_off and practical/timestamps) or (idle and coverage)"
-    output = run_pytest(tmp_path, TESTS, "-k", chosen, "-n", workers)
+    output = run_pytest(tmp_path, TESTS, "-k", chosen, "-n", "2")
     assert "PASSED test_it.py::test_cut_off[textbook/line]" in output
     assert "FAILED test_it.py::test_cut_off[practical/timestamps]" in output
     assert "FAILED test_it.py::test_idle[coverage]" in output

@@ -13,7 +13,7 @@ from refimpl.suite import corpus, strategies
 from refimpl.suite.case import GATING_TIERS, TIERS
 from refimpl.suite.draw import Draw
 
-DIGESTS = {"1": "56cc853a857a43239554fe2f4ff0cbf41e4d842e9503a71d6542539aa08fea48"}
+DIGESTS = {"1": "9881a2912872fd6757711c258e3964fe5cf60c1878204dec605bf9e62a9a455a"}
 EVERYTHING = Declarations(weights=True, missing="drop", dtypes=("float64", "float32", "int64", "int32"))
 
 

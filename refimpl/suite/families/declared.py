@@ -56,7 +56,8 @@ def hard_weights(draw: Draw) -> Labelled:
         yield f"collinear-1e{exponent}", _weighted(draw, draw.respond(near_copies(draw, 15, 3, ten(-exponent))))
     yield "mixed-units", _weighted(draw, scaled(draw.problem(12, 2), [1e9, 1e-9]))
     yield "near-perfect", _weighted(draw, draw.problem(12, noise=1e-8))
-    yield "n1100", _weighted(draw, draw.problem(1100, signal=0.1))
+    for n, k in ((2100, 1), (300, 6), (40, 17)):
+        yield f"n{n}-k{k}", _weighted(draw, draw.problem(n, k, signal=0.1))
 
 
 @family("textbook/missing")

@@ -37,6 +37,9 @@ def collinear(draw: Draw) -> Labelled:
         for name, x in designs.items():
             yield f"{name}-n{n}", table(np.column_stack(x), draw.integers(10, n) + np.arange(n) % 2 / 2)
     yield "origin", table(np.column_stack([a, 2 * a, b]), draw.bell(40), intercept=False)
+    for n, shift in product((4, 5, 6), (10, 30, 1000)):
+        small = draw.integers(8, n) + np.arange(n) % 2
+        yield f"plus{shift}-n{n}", table(np.column_stack([small, small + shift]), draw.integers(9, n) + np.arange(n))
     zeroed = draw.respond(np.column_stack([np.arange(8.0), np.arange(8) == 0]))
     yield "by-a-zero-weight", replace(zeroed, weights=np.minimum(np.arange(8.0), 2))
 
@@ -44,8 +47,8 @@ def collinear(draw: Draw) -> Labelled:
 @family("degenerate/dummy-trap")
 def dummy_trap(draw: Draw) -> Labelled:
     """A cut-off too fine to see that a full set of dummies adds up to the intercept."""
-    for n, count in ((6, 2), (12, 3), (100, 2), (200, 3), (300, 4), (400, 2), (500, 5), (700, 3), (900, 4)):
-        groups = np.concatenate([np.arange(count), draw.integers(count, n - count)])
+    for n, count in ((6, 2), (12, 3), (100, 2), (200, 3), (300, 4), (500, 5), (800, 2), (1000, 3), (1600, 2)):
+        groups = np.append(np.arange(count, dtype=float), draw.integers(count, n - count))
         yield f"n{n}-groups{count}", draw.respond(dummies(groups, count))
 
 

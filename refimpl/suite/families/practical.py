@@ -150,7 +150,7 @@ def tails(draw: Draw) -> Labelled:
 @family("practical/faint")
 def faint(draw: Draw) -> Labelled:
     """Slopes, correlations and test statistics near 0 that are rounded, snapped to 0 or lose their sign."""
-    for exponent in (3, 5, 7, 9, 11):
+    for exponent in (3, 4, 5, 6, 7, 9, 11):
         half, noise = draw.uniform(6) + 0.5, draw.bell(6)
         x, y = np.concatenate([half, -half]), np.concatenate([noise, noise])  # uncorrelated by symmetry
         yield f"1e-{exponent}", table(x, y + ten(-exponent) * x * (-1 if exponent % 4 == 1 else 1))
@@ -165,20 +165,33 @@ def faint(draw: Draw) -> Labelled:
 @family("practical/rows")
 def rows(draw: Draw) -> Labelled:
     """Faults that begin past a block of rows, and the normal in place of t at many degrees of freedom."""
-    for n in (200, 255, 256, 257, 500, 513, 1000, 1001, 1024, 1025, 2049, 4100, 5003):
+    for n in (200, 255, 256, 257, 500, 512, 513, 1000, 1001, 1024, 1025, 2048, 2049, 4096, 4100, 5003):
         yield f"n{n}", draw.problem(n, signal=3 / np.sqrt(n))
-    for n, k in ((259, 2), (600, 5), (1030, 3), (4099, 2)):
+    for n, k in ((259, 2), (512, 4), (600, 5), (1030, 3), (4099, 2)):
         yield f"n{n}-k{k}", draw.problem(n, k, signal=3 / np.sqrt(n))
-    yield "n700-origin", draw.problem(700, intercept=False, signal=0.1)
-    yield "n1500-trend", shifted(draw.respond(np.arange(1500.0)[:, None], signal=1e-3), 1.7e9)
+    for n, k in ((700, 2), (2100, 1)):
+        yield f"n{n}-k{k}-origin", draw.problem(n, k, intercept=False, signal=0.1)
     for k in (1, 2):
         yield f"k{k}-1030-new-points", replace(draw.problem(20, k), new_x=3 * draw.bell(1030, k))
-    yield "n1200-mixed-units", scaled(draw.problem(1200, 2, signal=0.1), [1e-6, 1e6])
 
 
 @family("practical/columns")
 def columns(draw: Draw) -> Labelled:
     """Faults that begin past a block of columns, or with columns sorted by name."""
-    for k, n in ((9, 30), (10, 13), (11, 40), (12, 25), (15, 40), (16, 50), (17, 19), (21, 60), (31, 45), (33, 70)):
-        yield f"k{k}-n{n}", draw.problem(n, k, signal=0.3)
-    yield "k16-origin", draw.problem(30, 16, intercept=False, signal=0.3)
+    for k in (*range(9, 21), 24, 25, 30, 32, 33):
+        yield f"k{k}", draw.problem(k + 2 + 11 * (k % 3), k, signal=0.3)
+    for k in (10, 21):
+        yield f"k{k}-origin", draw.problem(2 * k, k, intercept=False, signal=0.3)
+    for n, k in ((300, 17), (1100, 9)):
+        yield f"k{k}-n{n}", draw.problem(n, k, signal=0.1)
+
+
+@family("practical/large-and-hard")
+def large_and_hard(draw: Draw) -> Labelled:
+    """A faster, less stable path that is taken only for many rows or many columns."""
+    for n, k in ((1500, 1), (3000, 2), (40, 12), (60, 26)):
+        case, first = draw.problem(n, k, signal=3 / np.sqrt(n)), np.arange(k) == 0
+        yield f"n{n}-k{k}-offset", shifted(case, 1e7 * first)
+        yield f"n{n}-k{k}-units", scaled(case, np.where(first, 1e15, 1))
+    yield "n1200-collinear", draw.respond(near_copies(draw, 1200, 3, 1e-6))
+    yield "n1200-near-perfect", shifted(draw.problem(1200, noise=1e-6), y=1e3)

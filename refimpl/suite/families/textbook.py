@@ -13,7 +13,7 @@ from refimpl.suite.family import Labelled, family
 def line(draw: Draw) -> Labelled:
     """Wrong formulas and degrees of freedom, and branches or look-up tables that hold for only some row counts."""
     for n in (*range(3, 35), 37, 40, 42, 48, 50, 52, 60, 62, 63, 64, 65, 80, 99, 100, 101, 102, 122, 127, 128, 129):
-        yield f"n{n}", draw.problem(n, signal=3 / np.sqrt(n))
+        yield f"n{n}", replace(draw.problem(n, signal=3 / np.sqrt(n)), level=0.95)
     for n in (150, 175, 350):  # Γ(n) overflows from 172 on, and Γ(n / 2) from 344
         yield f"n{n}", draw.problem(n, signal=2 / np.sqrt(n))
 
@@ -45,8 +45,8 @@ def signal(draw: Draw) -> Labelled:
     for (n, k), strength in product(((6, 1), (45, 1), (14, 3)), (0, 0.05, 10, 100)):
         yield f"n{n}-k{k}-signal{strength}", draw.problem(n, k, signal=strength)
     for n in (5, 21):
-        x = np.arange(n) - n // 2
-        yield f"n{n}-almost-zero-slope", table(x, x * x - x / 1000)
+        steps = np.arange(n) - n // 2
+        yield f"n{n}-almost-zero-slope", table(steps, steps * steps - steps / 1000)
     for name, sign, unit in (
         ("flat-up", 1, 0.01),
         ("flat-down", -1, 0.01),
