@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 import tracemalloc
+import warnings
 from decimal import Decimal
 from fractions import Fraction
 from importlib.util import find_spec
@@ -115,7 +116,7 @@ def header(*titles):
 
 
 def times_sooner(theirs, ours):
-    return f"{theirs / ours:.1f}×" if theirs else "–"
+    return f"{theirs / ours:.{1 if theirs > 2 * ours else 2}f}×" if theirs else "–"
 
 
 def fit():
@@ -203,6 +204,7 @@ def growth():
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore")  # statsmodels warns of the rank-deficient design
     parts = {"fit": fit, "wide": wide, "growth": growth}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts)

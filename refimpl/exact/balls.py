@@ -8,7 +8,7 @@ import numpy as np
 from flint import arb, arb_mat, ctx
 
 from refimpl.exact import beta
-from refimpl.exact.number import ALL, Arithmetic, Exact, Objects, Operand, Rational, Rows, Source
+from refimpl.exact.number import ALL, Exact, Objects, Operand, Rational, Rows, Source
 
 _SMALL_PRODUCT = 64  # multiplications; below this the trip through arb_mat costs more than it saves
 
@@ -19,7 +19,8 @@ def each(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
     def apply(x: Any) -> Any:
         if not isinstance(x, np.ndarray):
             return function(x)
-        return np.fromiter(map(function, x.ravel().tolist()), object, x.size).reshape(x.shape)
+        values = np.fromiter(map(function, x.ravel().tolist()), object, x.size)
+        return values if x.ndim == 1 else values.reshape(x.shape)
 
     return apply
 
@@ -27,26 +28,25 @@ def each(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
 to_balls = each(arb)
 
 
-class Balls(Arithmetic[Any]):
+class Balls:
     """Values are balls, or arrays of balls for these rows of a vector, at the working precision."""
 
+    __slots__ = ("_known", "_precision", "_rows")
+
     def __init__(self, rows: Rows = ALL) -> None:
-        super().__init__()
-        self.rows = rows
-        self.precision = ctx.prec
+        self._rows = rows
+        self._precision = ctx.prec
+        self._known: dict[object, Any] = {}
 
-    def __call__(self, x: Exact) -> Any:
-        if x.size is not None and self.rows is not ALL:
-            return super().__call__(x)
-        if (ball := x.memo.get(self.precision)) is None:
-            ball = x.memo[self.precision] = self.evaluate(x)
+    def __call__(self, x: Operand) -> Any:
+        """Arb takes rationals as they are. A whole value stays with its expression, and some of its rows only here."""
+        if not isinstance(x, Exact):
+            return x
+        memo, key = (x.memo, self._precision) if self._rows is ALL or x.size is None else (self._known, x)
+        if (ball := memo.get(key)) is None:
+            ball = x.balls(self._rows) if isinstance(x, Source) else getattr(self, x.op)(*map(self, x.operands))
+            memo[key] = ball
         return ball
-
-    def evaluate(self, x: Exact) -> Any:
-        """Arb takes rationals as they are."""
-        if isinstance(x, Source):
-            return x.balls(self.rows)
-        return getattr(self, x.op)(*[self(part) if isinstance(part, Exact) else part for part in x.operands])
 
     add = staticmethod(operator.add)
     subtract = staticmethod(operator.sub)
@@ -77,7 +77,7 @@ def entries(matrix: Any) -> Objects:
 
 
 def ball_matrix(array: Any) -> arb_mat:
-    return arb_mat(*array.shape, array.ravel().tolist())
+    return arb_mat(len(array), array.shape[1], array.ravel().tolist())
 
 
 def matmul(left: Any, right: Objects) -> Objects:

@@ -23,7 +23,7 @@ from refimpl.exact.sources import doubles
 MAX_DECIMAL_EXPONENT = 5000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Column:
     """Σ scale · doubles over its parts, exactly. A missing value is NaN in some part.
 
@@ -44,7 +44,7 @@ class Column:
         kind = array.dtype.kind
         if kind == "b":
             return Column(((ONE, array),), name)  # a byte a row, for the many dummies of a factor
-        if (kind in "iuf" and array.itemsize < 8) or array.dtype == np.float64:
+        if (kind == "f" and array.itemsize == 8) or (kind in "iuf" and array.itemsize < 8):
             return Column(((ONE, array.astype(np.float64, copy=False)),), name)
         if kind in "iu":
             return Column(of_integers(array), name)
@@ -66,8 +66,7 @@ class Column:
 
     def exact(self) -> Exact:
         vectors = ((scale, doubles(values.astype(np.float64, copy=False))) for scale, values in self.parts)
-        terms = [vector if scale == 1 else vector * scale for scale, vector in vectors]
-        return _sum_by_halves(terms).undefined_at(self.missing)
+        return _sum_by_halves([vector * scale for scale, vector in vectors]).undefined_at(self.missing)
 
     def floats(self) -> Floats:
         """The nearest doubles."""
@@ -93,7 +92,8 @@ class Column:
     def rationals(self) -> Objects:
         """The values as `fmpq`. None may be missing."""
         convert = each(lambda value: fmpq(*ratio(value, self.name) or ()))
-        return reduce(operator.add, (convert(values) * scale for scale, values in self.parts))
+        total: Objects = reduce(operator.add, (convert(values) * scale for scale, values in self.parts))
+        return total
 
     def __neg__(self) -> Column:
         return self * -1
@@ -105,7 +105,7 @@ class Column:
         return self + -self._coerce(other)
 
     def __rsub__(self, other: Any) -> Column:
-        return -self + other
+        return self._coerce(other) - self
 
     def __mul__(self, other: Any) -> Column:
         if not isinstance(other, Column):

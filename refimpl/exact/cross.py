@@ -8,6 +8,7 @@ Throughout, an array has a row for each variable and a column for each observati
 """
 
 from collections.abc import Sequence
+from operator import lshift
 from typing import Any
 
 import numpy as np
@@ -16,11 +17,11 @@ from numpy.typing import NDArray
 
 from refimpl.exact.cuts import BITS, Cuts
 from refimpl.exact.number import Floats, Indices
-from refimpl.exact.parallel import blocks, share
+from refimpl.exact.parallel import blocks, share, threads_of_blas
 
 _SUM = 2048  # 2²¹ · 2²¹ · 2048 = 2⁵³
 _CHUNK = 512 * _SUM  # and 512 such sums fit an int64
-_CELLS = 1 << 17  # of planes in a block, which should stay in the cache
+_CELLS = 1 << 19  # of planes in a block, which should stay in the cache
 
 
 def cross(left: Floats, right: Floats) -> fmpq_mat:
@@ -35,10 +36,9 @@ def cross(left: Floats, right: Floats) -> fmpq_mat:
 def as_integers(values: Floats) -> tuple[fmpz_mat, int]:
     """Integers, and the power of two by which they are to be multiplied."""
     fractions, exponents = np.frexp(values.ravel())
-    powers = exponents.tolist()
-    least = min(powers, default=0)
-    integers = [m << (e - least) for m, e in zip((fractions * 2.0**53).astype(np.int64).tolist(), powers, strict=True)]
-    return fmpz_mat(*values.shape, integers), least - 53
+    least = int(exponents.min(initial=1024))
+    integers = map(lshift, (fractions * 2.0**53).astype(np.int64).tolist(), (exponents - least).tolist())
+    return fmpz_mat(len(values), values.shape[1], list(integers)), least - 53
 
 
 def _select(left: Floats, right: Floats, rows: slice | Indices) -> tuple[Floats, Floats]:
@@ -64,7 +64,10 @@ def _by_planes(left: Floats, right: Floats) -> fmpq_mat:
         misfits = np.concatenate([rows for _, rows in shares])
         if len(misfits) < 0.9 * count:
             product = _assemble(sum(sums for sums, _ in shares), cuts, right_cuts)
-            return product + cross(*_select(left, right, misfits)) if len(misfits) else product
+            if not len(misfits):
+                return product
+            with threads_of_blas():
+                return product + cross(*_select(left, right, misfits))
     products = (_by_big_integers(*_select(left, right, block)) for block in blocks(count, _SUM))
     return sum(products, fmpq_mat(len(left), len(right)))
 
@@ -72,7 +75,11 @@ def _by_planes(left: Floats, right: Floats) -> fmpq_mat:
 def _multiply(left: Cuts, right: Cuts, run: Sequence[slice]) -> tuple[NDArray[np.int64], Indices]:
     """The products of planes, summed over the observations that fit; and the others."""
     width = run[0].stop - run[0].start
+    stretch = min(width, _SUM)
+    width += -width % stretch
     sides = [(cuts, np.empty((cuts.planes, width))) for cuts in ([left] if right is left else [left, right])]
+    # One call multiplies a whole stack of stretches, as threads queue for the interpreter between calls.
+    stacks = [planes.reshape(len(planes), -1, stretch).swapaxes(0, 1) for _, planes in sides]
     scratch = np.empty((max(len(left.values), len(right.values)), width))
     to_integers = np.outer(1 / left.steps, 1 / right.steps)
     sums = np.zeros(to_integers.shape, np.int64)
@@ -84,11 +91,10 @@ def _multiply(left: Cuts, right: Cuts, run: Sequence[slice]) -> tuple[NDArray[np
             (rows,) = (masks[0] | masks[-1]).nonzero()
             misfits.append(rows + block.start)
             for _, planes in sides:
-                planes[:, rows] = 0
-            for part in blocks(count, _SUM):
-                product = sides[0][1][:, part] @ sides[-1][1][:, part].T
-                product *= to_integers
-                sums += product.astype(np.int64)
+                planes[:, rows] = planes[:, count:] = 0
+            products = stacks[0] @ stacks[-1].mT
+            products *= to_integers
+            sums += products.sum(axis=0, dtype=np.int64)
     return sums, np.concatenate(misfits)
 
 
@@ -110,4 +116,4 @@ def _assemble(sums: Any, left: Cuts, right: Cuts) -> fmpq_mat:
     powers = left.units[:, None] + right.units
     least = int(powers.min())
     integers <<= (powers - least).astype(object)
-    return fmpq_mat(fmpz_mat(*integers.shape, integers.ravel().tolist())) * fmpq(2) ** least
+    return fmpq_mat(fmpz_mat(len(integers), integers.shape[1], integers.ravel().tolist())) * fmpq(2) ** least

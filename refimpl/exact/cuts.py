@@ -57,8 +57,7 @@ class Cuts:
             if len(leading) and (leading.max() > limit or leading.min() < -limit):
                 misfit[deeper:run] |= abs(leading) > limit
             deeper = run
-        rows: Mask = misfit.any(axis=0)
-        return rows
+        return np.asarray(misfit.any(axis=0))
 
     def _scale(self, block: slice, scaled: Floats, scratch: Floats) -> Mask:
         """Write the values in their units. Returns which are then no whole numbers."""

@@ -63,13 +63,13 @@ class Exact:
         return Exact("add", other, self)
 
     def __sub__(self, other: Operand) -> Exact:
-        return Exact("subtract", self, other)
+        return self if other == 0 else Exact("subtract", self, other)
 
     def __rsub__(self, other: Rational) -> Exact:
         return Exact("subtract", other, self)
 
     def __mul__(self, other: Operand) -> Exact:
-        return Exact("multiply", self, other)
+        return self if other == 1 else Exact("multiply", self, other)
 
     def __rmul__(self, other: Rational) -> Exact:
         return Exact("multiply", other, self)
@@ -100,11 +100,8 @@ class Source(Exact):
         closed: Callable[[int], Closed],
         pairs: Callable[[Rows], Pair] | None = None,
     ) -> None:
-        super().__init__("source")
-        self.size = size
-        self.balls = balls
-        self.closed = closed
-        self.pairs = pairs
+        self.op, self.operands, self.undefined, self.memo = "source", (), None, {}
+        self.size, self.balls, self.closed, self.pairs = size, balls, closed, pairs
 
 
 def square(x: Exact) -> Exact:

@@ -16,7 +16,7 @@ from flint import arb, ctx
 from refimpl.exact.balls import Balls, to_balls
 from refimpl.exact.error_free import TINY, halves, power_above, round_to, two_product, two_sum
 from refimpl.exact.number import Arithmetic, Exact, Floats, Rational, Rows, Source
-from refimpl.exact.parallel import blocks, share
+from refimpl.exact.parallel import blocks, share, threads_of_blas
 
 ROUNDING = 2.0**-100  # each operation's own error is under 16 · 2⁻¹⁰⁶ of its magnitude
 SLACK = 1 + 2.0**-40  # covers the roundings in computing a radius, and the low parts left out of magnitudes
@@ -148,4 +148,6 @@ def by_blocks(work: Callable[[slice], Any], rows: int, size: int = _BLOCK) -> li
 
     first, *rest = blocks(rows, size)
     # The first block fills every memo, so that no thread needs to change Arb's precision, which is global.
-    return run([first]) + [result for results in share(run, rest) for result in results]
+    with threads_of_blas():
+        done = run([first])
+    return done + [result for results in share(run, rest) for result in results]

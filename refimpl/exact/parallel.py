@@ -2,15 +2,16 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 
 _MOST_THREADS = 8  # beyond this they queue for the interpreter's lock
-_FEW_BLOCKS = 4  # not worth starting a thread for
+_FEW_BLOCKS = 3  # not worth starting a thread for
 _in_use = threading.Lock()
 
 
@@ -19,18 +20,29 @@ def blocks(rows: int, size: int) -> list[slice]:
 
 
 def share(work: Callable[[Sequence[slice]], T], pieces: Sequence[slice]) -> list[T]:
-    """Call `work` on consecutive runs of the pieces, one run for each thread that BLAS may use.
-
-    BLAS keeps to one thread meanwhile. That setting is global, so a second caller does its work alone.
-    """
-    if len(pieces) <= _FEW_BLOCKS or not _in_use.acquire(blocking=False):
+    """Call `work` on consecutive runs of the pieces, one run for each thread that BLAS may use."""
+    if len(pieces) <= _FEW_BLOCKS:
         return [work(pieces)]
+    with threads_of_blas() as threads:
+        if threads == 1:
+            return [work(pieces)]
+        with ThreadPoolExecutor(threads) as pool:
+            return list(pool.map(work, [pieces[run] for run in blocks(len(pieces), -(-len(pieces) // threads))]))
+
+
+@contextmanager
+def threads_of_blas() -> Iterator[int]:
+    """Keep BLAS to one thread, and yield how many it had. That setting is global, so a second caller gets just one.
+
+    Even a small product is worth this: the threads that it wakes spin for a tenth of a second, in the way of ours.
+    """
+    if not _in_use.acquire(blocking=False):
+        yield 1
+        return
     try:
         allowed = min((library["num_threads"] for library in _blas().info()), default=os.cpu_count() or 1)
-        own, *others = [pieces[run] for run in blocks(len(pieces), -(-len(pieces) // min(allowed, _MOST_THREADS)))]
-        with _blas().limit(limits=1), ThreadPoolExecutor(_MOST_THREADS) as pool:
-            results = pool.map(work, others)
-            return [work(own), *results]
+        with _blas().limit(limits=1):
+            yield min(allowed, _MOST_THREADS)
     finally:
         _in_use.release()
 

@@ -101,7 +101,7 @@ def _nearest_vector(x: Exact, size: int) -> Floats:
         values = np.empty(size)
         by_blocks(lambda rows: np.copyto(values[rows], Pairs(rows)(x).nearest()), size)
     elif size <= _BALL_BLOCK:
-        doubles = [_double_of_ball(ball) for ball in Balls()(x).tolist()]
+        doubles = list(map(_double_of_ball, Balls()(x).tolist()))
         values = np.array(doubles, float)
         if x.undefined is None and None not in doubles:
             return values

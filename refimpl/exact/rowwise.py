@@ -20,7 +20,7 @@ from refimpl.exact.system import System
 from refimpl.exact.table import Table
 from refimpl.exact.tall import TallProduct
 
-_CELLS = 1 << 14  # in each of the dozen arrays that one operation on pairs goes through
+_CELLS = 1 << 16  # in each of the dozen arrays that one operation on pairs goes through
 _BALL_ROWS = 2048
 
 
@@ -84,7 +84,8 @@ def sandwich_diagonal(table: Table, system: System, filling: Exact) -> Exact:
         column = system.inverse_column_exactly(index)
         rows = np.flatnonzero(~table.annihilates(column[:, None])).tolist()
         terms = (closed.multiply(table.row(row).dot(column) ** 2, ClosedForms(row)(filling)) for row in rows)
-        return reduce(closed.add, terms, ZERO)
+        nothing: Closed = ZERO
+        return reduce(closed.add, terms, nothing)
 
     return Source(system.size, lambda rows: sums(ctx.prec)[rows], closed_form)
 

@@ -1,23 +1,24 @@
 """Solve with a Gram matrix G that may be singular.
 
-Columns that depend on earlier ones are set aside, and C is the inverse for the rest, padded with zeros. Enclosures all
-come from one triangular factor, C = WWᵀ. Closed forms come from FLINT's exact solver, one right-hand side at a time.
+Columns that depend on earlier ones are set aside, and C is the inverse for the rest, padded with zeros. Enclosures come
+from a triangular factor, C = WWᵀ, unless the columns are so few that Arb's own inverse is quicker. Closed forms come
+from FLINT's exact solver, one right-hand side at a time.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from itertools import chain
 from operator import mul
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from flint import arb, ctx, fmpq, fmpq_mat
 
 from refimpl.exact.balls import Balls, ball_matrix, entries, matmul, to_balls
 from refimpl.exact.closed import ONE, ZERO
-from refimpl.exact.number import Exact, Objects, Source
+from refimpl.exact.number import Exact, Objects, Rows, Source
 from refimpl.exact.sources import closed_entries
 
 _SPARE_BITS = 32  # of the working precision, that factoring may lose
@@ -33,6 +34,7 @@ class System:
         self.size = len(gram)
         self.columns = columns
         self.kept = _independent(gram, list(columns), rows)
+        self._is_small = 0 < len(self.kept) <= _FEW_COLUMNS
         self._factors: dict[int, Objects] = {}
         self._inverses: dict[int, Objects] = {}
         self._inverse_columns: dict[int, Objects] = {}
@@ -43,7 +45,9 @@ class System:
         if wanted not in self._factors:
             factor = np.full((self.size, len(self.kept)), _NOUGHT, object)
             if self.kept:
-                factor[self.kept] = _accurate_factor(_square(self.gram, self.kept), wanted)
+                factor[self.kept] = _accurately(
+                    partial(_inverse_factor, first_alone=True), _square(self.gram, self.kept)
+                )
             self._factors[wanted] = factor
         return self._factors[wanted]
 
@@ -56,7 +60,9 @@ class System:
         return solution
 
     def inverse_diagonal(self) -> Exact:
-        def balls(rows: Any) -> Objects:
+        def balls(rows: Rows) -> Any:
+            if self._is_small:
+                return self.inverse().diagonal()[rows]
             return np.fromiter(map(_sum_of_squares, self.factor()[rows]), object)
 
         return Source(self.size, balls, lambda row: self.inverse_column_exactly(row)[row])
@@ -71,9 +77,23 @@ class System:
 
     def inverse(self) -> Objects:
         """C at the working precision."""
-        if ctx.prec not in self._inverses:
-            self._inverses[ctx.prec] = matmul(self.factor(), self.factor().T)
-        return self._inverses[ctx.prec]
+        if (inverse := self._inverses.get(ctx.prec)) is None:
+            if self._is_small:
+                inverse = np.full((self.size, self.size), _NOUGHT, object)
+                inverse[np.array(self.kept)[:, None], self.kept] = _accurately(_inverse, _square(self.gram, self.kept))
+            else:
+                inverse = matmul(self.factor(), self.factor().T)
+            self._inverses[ctx.prec] = inverse
+        return inverse
+
+    def solve(self, right: Objects) -> Objects:
+        """C · right at the working precision, for a vector of rationals."""
+        matrix, vector = (self.inverse(), to_balls(right)) if self._is_small else (self.factor(), self.whiten(right))
+        return matmul(matrix, vector[:, None])[:, 0]
+
+    def whiten(self, right: Objects) -> Objects:
+        """Wᵀ · right, whose squares are what each kept column adds to rightᵀ · C · right."""
+        return matmul(self.factor().T, to_balls(right[:, None]))[:, 0]
 
     def inverse_column_exactly(self, index: int) -> Objects:
         if index not in self._inverse_columns:
@@ -113,24 +133,24 @@ class Solution:
         self._memo: dict[tuple[str, int], Objects] = {}
 
     def vector(self) -> Exact:
-        system = self._system
+        count = len(self._system.kept)
         return Source(
-            system.size,
-            lambda rows: matmul(system.factor()[rows], self._whitened())[:, 0],
-            lambda row: self._exactly(len(system.kept))[row],
+            self._system.size, lambda rows: self._enclosed("solve")[rows], lambda row: self._exactly(count)[row]
         )
 
     def gain(self, start: int, stop: int) -> Exact:
         """What the first `stop` kept columns gain over the first `start`."""
-        return Source(
-            None,
-            lambda _: _sum_of_squares(self._whitened()[start:stop, 0]),
-            lambda _: self._right.dot(self._exactly(stop) - self._exactly(start)),
-        )
 
-    def _whitened(self) -> Objects:
-        if (key := ("balls", ctx.prec)) not in self._memo:
-            self._memo[key] = matmul(self._system.factor().T, to_balls(self._right[:, None]))
+        def ball(_: object) -> Any:
+            if stop - start == len(self._system.kept):
+                return self._enclosed("solve").dot(self._right)
+            return _sum_of_squares(self._enclosed("whiten")[start:stop])
+
+        return Source(None, ball, lambda _: self._right.dot(self._exactly(stop) - self._exactly(start)))
+
+    def _enclosed(self, method: Literal["solve", "whiten"]) -> Objects:
+        if (key := (method, ctx.prec)) not in self._memo:
+            self._memo[key] = getattr(self._system, method)(self._right)
         return self._memo[key]
 
     def _exactly(self, count: int) -> Objects:
@@ -165,7 +185,7 @@ def _square(gram: Objects, indices: list[int]) -> Objects:
 
 
 def _matrix(array: Objects) -> fmpq_mat:
-    return fmpq_mat(*array.shape, array.ravel().tolist())
+    return fmpq_mat(len(array), array.shape[1], array.ravel().tolist())
 
 
 def _sum_of_squares(balls: Objects) -> arb:
@@ -173,22 +193,28 @@ def _sum_of_squares(balls: Objects) -> arb:
     return total
 
 
-def _accurate_factor(gram: Objects, bits: int) -> Objects:
-    factor = _inverse_factor(to_balls(gram))
-    precision = bits
-    while min(ball.rel_accuracy_bits() for ball in factor.diagonal().tolist()) < bits - _SPARE_BITS:
+def _accurately(invert: Callable[[Objects], Objects], gram: Objects) -> Objects:
+    """`invert(gram)`, with as many more bits than the working precision as it turns out to lose."""
+    precision, wanted = ctx.prec, ctx.prec - _SPARE_BITS
+    inverse = invert(gram)
+    while min(map(arb.rel_accuracy_bits, inverse.diagonal().tolist())) < wanted:
         precision *= 2
         with ctx.workprec(precision):
-            factor = _inverse_factor(to_balls(gram))
-    return factor
+            inverse = invert(gram)
+    return inverse
 
 
-def _inverse_factor(gram: Objects) -> Objects:
+def _inverse(gram: Objects) -> Objects:
+    return entries(ball_matrix(gram).inv(nonstop=True))
+
+
+def _inverse_factor(gram: Objects, first_alone: bool = False) -> Objects:
     """The upper triangular W for which WᵀGW = I, by halves. It is the inverse of Cholesky's factor."""
     size = len(gram)
     if size <= _FEW_COLUMNS:
-        return _by_gram_schmidt(gram.tolist())
-    half = size // 2
+        return _by_gram_schmidt(to_balls(gram).tolist())
+    # An intercept that goes first centres the other columns. Left among them, it would cost bits at each halving.
+    half = 1 if first_alone else size // 2
     factor = np.full((size, size), _NOUGHT, object)
     first = factor[:half, :half] = _inverse_factor(gram[:half, :half])
     first_matrix = ball_matrix(first)

@@ -11,13 +11,13 @@ from flint import fmpq, fmpq_mat
 
 from refimpl.errors import InputError
 from refimpl.exact.balls import entries, matmul
-from refimpl.exact.closed import ZERO, from_double
+from refimpl.exact.closed import ONE, ZERO, from_double
 from refimpl.exact.columns import Column
 from refimpl.exact.cross import as_integers, cross
 from refimpl.exact.number import Floats, Mask, Objects, Rows
 from refimpl.exact.parallel import blocks, share
 
-_COPY_CELLS = 1 << 17  # a block of a row-major array stays in the cache while its columns are copied
+_COPY_CELLS = 1 << 19  # a block of a row-major array stays in the cache while its columns are copied
 
 
 @dataclass(frozen=True)
@@ -28,27 +28,30 @@ class Table:
     owners: list[int]
     scales: list[fmpq]
     names: list[str]
+    surely_finite: bool = False
 
     @staticmethod
     def of(columns: Sequence[Column]) -> Table:
         parts = [part for column in columns for part in column.parts]
         values = np.empty((len(parts), len(columns[0])))
 
-        def copy(run: Sequence[slice]) -> None:
-            for block in run:
-                for index, (_, part) in enumerate(parts):
-                    values[index, block] = part[block]
+        def copy(block: slice) -> bool:
+            copied = values[:, block]
+            for index, (_, part) in enumerate(parts):
+                copied[index] = part[block]
+            return bool(np.isfinite(copied).all())
 
-        share(copy, blocks(values.shape[1], max(2048, _COPY_CELLS // len(parts))))
+        pieces = blocks(values.shape[1], max(2048, _COPY_CELLS // len(parts)))
+        finite = not any(share(lambda run: [*map(copy, run)].count(False), pieces))
         owners = [index for index, column in enumerate(columns) for _ in column.parts]
-        return Table(values, owners, [scale for scale, _ in parts], [column.name for column in columns])
+        return Table(values, owners, [scale for scale, _ in parts], [column.name for column in columns], finite)
 
     def __len__(self) -> int:
         return int(self.values.shape[1])
 
     def __getitem__(self, rows: Rows) -> Table:
         values = self.values[:, rows] if isinstance(rows, slice) else self.values.take(rows, axis=1)
-        return Table(values, self.owners, self.scales, self.names)
+        return Table(values, self.owners, self.scales, self.names, self.surely_finite)
 
     @property
     def width(self) -> int:
@@ -60,13 +63,12 @@ class Table:
 
     def incomplete_rows(self, besides: Mask | None = None) -> Mask | None:
         """The rows with a missing value, and those `besides`. An infinite value in any other row is an error."""
-        pieces = blocks(len(self), max(2048, 4 * _COPY_CELLS // len(self.owners)))
-        if all(share(lambda run: all(np.isfinite(self.values[:, block]).all() for block in run), pieces)):
+        if self.surely_finite:
             return besides
-        missing: Mask = np.isnan(self.values).any(axis=0) | (False if besides is None else besides)
+        missing: Mask = np.logical_or(np.isnan(self.values).any(axis=0), False if besides is None else besides)
         for part, row in np.argwhere(np.isinf(self.values) & ~missing)[:1]:
             raise InputError(f"{self.names[self.owners[part]]} is infinite in row {row + 1}")
-        return missing
+        return missing if missing.any() else None
 
     def cross(self, other: Table) -> fmpq_mat:
         """selfᵀ · other, exactly."""
@@ -102,7 +104,7 @@ class Table:
         return np.array([not any(row) for product in products for row in product.tolist()], bool)
 
     def _is_plain(self) -> bool:
-        return len(self.owners) == self.width and self.scales.count(1) == self.width
+        return len(self.owners) == self.width and self.scales.count(ONE) == self.width
 
     def _gather(self, by_part: Any) -> Objects:
         by_column = np.full((self.width, by_part.shape[1]), ZERO, object)

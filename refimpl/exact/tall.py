@@ -63,8 +63,8 @@ class TallProduct:
             rest -= round_to(rest, size * 2.0 ** (-self.bits * level), slices[(level - 1) * parts : level * parts])
         first, *others = (level @ slices[: level.shape[1]] for level in self.levels)
         high, low, lost_in_all = first, 0.0, 0.0
-        for level in others:
-            high, lost = two_sum(high, level)
+        for product in others:
+            high, lost = two_sum(high, product)
             low, lost_in_all = low + lost, lost_in_all + abs(lost)
         radius = self.radii @ magnitudes + self.rounding * size + self.depth * _UNIT_ROUNDOFF * lost_in_all + TINY
         return Pair.around(high * self.result_scales, low * self.result_scales, radius * self.result_scales)

@@ -58,7 +58,7 @@ def predictor_columns(x: Any, name: str = "x", labels: Sequence[str] | None = No
         found = f"an array of shape {array.shape}" if array.ndim else f"a {type(x).__name__}"
         raise InputError(f"{name} must have a row for each observation, as a vector or a matrix does, and is {found}")
     check_size(array.shape[1])
-    return [Column.of(values, f"{name}{number}") for number, values in enumerate(array.T, 1)]
+    return [Column.of(array[:, index], f"{name}{index + 1}") for index in range(array.shape[1])]
 
 
 def single_column(values: Any, name: str) -> Column:

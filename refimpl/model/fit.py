@@ -101,6 +101,10 @@ class Fit(View):
         return self.sample is not None
 
     @property
+    def can_rank_residuals(self) -> bool:
+        return self.has_rows
+
+    @property
     def row_numbers(self) -> Indices:
         """Where each row of the fit stood in the input, counting from 1."""
         return self.observed.sample.row_numbers()

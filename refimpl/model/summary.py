@@ -53,12 +53,12 @@ class Text(str):
         return str(self)
 
 
-def summary(fit: Fit, digits: int = 4, residual_quantiles: Sequence[float] | None = None) -> Text:
-    """What R prints for the same model. A fit that kept no rows shows residuals only if given their quantiles."""
+def summary(fit: Fit, digits: int = 4) -> Text:
+    """What R prints for the same model."""
     _check(digits)
     blocks = [
         ["", "Call:", *_folded(fit.layout.call)],
-        _residuals(fit, digits, residual_quantiles),
+        _residuals(fit, digits),
         _coefficients(fit, digits),
         _goodness(fit, digits),
     ]
@@ -118,19 +118,16 @@ def _folded(call: str) -> list[str]:
     return lines
 
 
-def _residuals(fit: Fit, digits: int, quantiles: Sequence[Number] | None) -> list[str]:
+def _residuals(fit: Fit, digits: int) -> list[str]:
     heading = "Weighted Residuals:" if fit.weighted else "Residuals:"
     if fit.df_resid == 0:
         return [heading, f"ALL {fit.rank} residuals are 0: no residual degrees of freedom!"]
     if fit.has_rows and fit.df_resid <= 5:
         each = aligned(_values(fit, "weighted_residuals", digits), digits)
         return [heading, *named_row([str(row) for row in fit.row_numbers], each)]
-    if fit.has_rows:
-        quantiles = _values(fit, "residual_quantiles", digits)
-    elif quantiles is None:
+    if not fit.can_rank_residuals:
         return []
-    else:
-        quantiles, digits = [float(value) for value in quantiles], min(digits, _R_DIGITS)
+    quantiles = _values(fit, "residual_quantiles", digits)
     return [heading, *named_row(["Min", "1Q", "Median", "3Q", "Max"], aligned(zapped(quantiles, digits + 1), digits))]
 
 

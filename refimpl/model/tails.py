@@ -1,9 +1,8 @@
 """The t and F distributions on plain numbers, correctly rounded. A probability is the decimal that was typed."""
 
-import math
-from numbers import Real
 from typing import Any
 
+import numpy as np
 from flint import fmpq
 
 from refimpl.errors import InputError
@@ -41,8 +40,8 @@ def f_quantile(probability: float, df_top: float, df_bottom: float) -> float:
 
 
 def _statistic(value: Any, name: str) -> Exact:
-    if isinstance(value, Real) and not abs(value) < math.inf:
-        return INFINITY * (1 if value > 0 else -1) if abs(value) == math.inf else NAN
+    if isinstance(value, float | np.floating) and not np.isfinite(value):
+        return NAN if np.isnan(value) else INFINITY * (1 if value > 0 else -1)
     return constant(rational(value, name))
 
 

@@ -14,7 +14,7 @@ from refimpl.exact.parallel import blocks, share
 from refimpl.exact.table import Table
 from refimpl.model.sample import Sample
 
-_WEIGHTED_ROWS = 1 << 15  # the weighted copy of a column is made in pieces that stay in the cache
+_WEIGHTED_ROWS = 1 << 16  # the weighted copy of a column is made in pieces that stay in the cache
 
 
 @dataclass(frozen=True, eq=False)

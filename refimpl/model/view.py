@@ -43,7 +43,7 @@ class Rounded(Generic[T]):
             return self  # type: ignore[return-value]
         value: T = rounded(self.exact(view))
         if isinstance(value, np.ndarray):
-            value.flags.writeable = False  # it is kept, so a change would alter the fit
+            value.setflags(write=False)  # it is kept, so a change would alter the fit
         view.__dict__[self.name] = value
         return value
 

@@ -13,7 +13,6 @@ from refimpl.exact.number import Exact, Objects, Operand, Source
 from refimpl.exact.rowwise import log_of_product
 from refimpl.exact.sources import NAN
 from refimpl.formulas import moments
-from refimpl.model import summary
 from refimpl.model.fit import Fit
 from refimpl.model.observed import Observed
 from refimpl.model.totals import Totals
@@ -53,8 +52,9 @@ class StreamedFit(FormulaFit):
     def observed(self) -> Observed:
         return _ObservedByPasses(Fit(self.layout, self.totals), self.design, self._passes)
 
-    def summary(self, digits: int = 4) -> str:
-        return summary.summary(self, digits, self.residual_quantiles.tolist() if self._passes.repeatable else None)
+    @property
+    def can_rank_residuals(self) -> bool:
+        return self._passes.repeatable
 
 
 class _ObservedByPasses(Observed):

@@ -65,6 +65,7 @@ def made_up_summary(rng):
         layout=SimpleNamespace(call=call), names=names, aliased=aliased, rank=rank, df_resid=df_resid,
         df_model=max(0, rank - 1), dropped=rng.choice([0, 0, 1, 37]), weighted=rng.random() < 0.3, has_rows=True,
         row_numbers=range(1, rows + 1), weighted_residuals=residuals, residual_quantiles=residuals,
+        can_rank_residuals=True,
         coef=coef, se=se, t=t, p=p, sigma=numbers(rng, 1, False)[0], r2=rng.random() ** rng.choice([1, 20]),
         adj_r2=rng.uniform(-1, 1), f=numbers(rng, 1, False)[0], f_p=probabilities(rng, 1)[0],
     )  # fmt: skip

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import refimpl
-from refimpl.model.summary import anova_table, summary
+from refimpl.model.summary import anova_table
 from tests.reference import hostile
 
 CARAT, PRICE = refimpl.dataset("diamond").values()
@@ -22,10 +22,9 @@ def test_it_shows_as_itself_at_the_prompt():
     assert "Residual standard error: 31.84 on 46 degrees of freedom" in repr(text).splitlines()
 
 
-def test_a_fit_without_rows_shows_residuals_only_if_given_them():
+def test_a_fit_without_rows_shows_no_residuals():
     whole, streamed = refimpl.ols(CARAT, PRICE), refimpl.totals(CARAT, PRICE).fit()
     assert streamed.summary() == re.sub(r"Residuals:\n.*\n.*\n\n", "", whole.summary()) != whole.summary()
-    assert summary(streamed, residual_quantiles=whole.residual_quantiles) == whole.summary()
 
 
 def test_more_digits_are_true_digits():
