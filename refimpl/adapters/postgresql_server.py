@@ -59,7 +59,9 @@ def connect() -> Callable[[str], list[str]]:
 @contextmanager
 def cluster(programs: Path) -> Iterator[Path]:
     """The folder of a new server's socket. No other user can enter it, and the server has no TCP port."""
-    with tempfile.TemporaryDirectory(prefix="refimpl-pg-", dir=_temporary_root()) as folder:
+    # Not a TemporaryDirectory, whose own hook at exit would remove the file by which the keeper stops the server.
+    folder = tempfile.mkdtemp(prefix="refimpl-pg-", dir=_temporary_root())
+    try:
         command = ["/bin/sh", "-c", KEEPER, "keeper", str(programs), folder]
         options = _unprivileged(folder) | PIPES
         with subprocess.Popen(command, cwd=folder, env=_environment(), start_new_session=True, **options) as keeper:
@@ -67,6 +69,8 @@ def cluster(programs: Path) -> Iterator[Path]:
             if (line := output.readline()) != "ready\n":
                 raise RefimplError(f"PostgreSQL did not start: {' '.join((line + output.read()).split())}")
             yield Path(folder)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager
