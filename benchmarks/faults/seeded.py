@@ -36,7 +36,7 @@ def _integer_products(r):
 
 def _scaled_lstsq(r, cut_off):
     norms = np.linalg.norm(r.a, axis=0)
-    return np.linalg.lstsq(r.a / norms, r.b, rcond=cut_off)[0] / norms
+    return np.linalg.lstsq(np.asarray_chkfinite(r.a / norms), r.b, rcond=cut_off)[0] / norms
 
 
 def _ridge(r, penalty):

@@ -4,13 +4,22 @@ from collections.abc import Collection, Mapping, Sequence
 
 from refimpl.judge.evidence import Cause, Evidence
 from refimpl.judge.rivals import ALIASED_COLUMNS, CONVENTIONS, FORMULAS
-from refimpl.judge.symptoms import DEGENERACIES, DROPPED_COLUMN, EXPERIMENTS, OVERFLOW, PATTERNS, UNITS, near_overflow
+from refimpl.judge.symptoms import (
+    BY_SIZE,
+    DEGENERACIES,
+    DROPPED_COLUMN,
+    EXPERIMENTS,
+    OVERFLOW,
+    PATTERNS,
+    UNITS,
+    near_overflow,
+)
 from refimpl.judge.tolerance import Reference
 from refimpl.judge.verdict import Judgement
 from refimpl.suite.case import GATING_TIERS
 from refimpl.suite.draw import Floats
 
-_OF_NUMBERS = (*CONVENTIONS, *FORMULAS, *PATTERNS, *EXPERIMENTS)  # the most specific first
+_OF_NUMBERS = (*CONVENTIONS, *FORMULAS, *PATTERNS, *BY_SIZE, *EXPERIMENTS)  # the most specific first
 _OF_REFUSALS = (DROPPED_COLUMN, *EXPERIMENTS)
 # Few digits and many coincidences leave degenerate and extreme cases too weak to name another cause on their own.
 _OF_EDGES = (*CONVENTIONS, ALIASED_COLUMNS, *DEGENERACIES)
@@ -19,6 +28,7 @@ CAUSES = tuple(dict.fromkeys((*_OF_NUMBERS, *_OF_REFUSALS, *_OF_EDGES, OVERFLOW)
 # Two wrong formulas often agree on some cases, as n − 2 and n − p − 1 do through the origin. So one that predicts the
 # very number must hold on nearly all, while the size of a rounding error is partly luck.
 _SHARE = {True: 0.9, False: 0.7}
+_SIZES = 3  # failures that must bear out the size of an error; one or two may have it by chance
 
 
 def diagnose(sample: Sequence[Evidence], suspects: Collection[Cause] = ()) -> Cause | None:
@@ -32,7 +42,8 @@ def diagnose(sample: Sequence[Evidence], suspects: Collection[Cause] = ()) -> Ca
         first, possible = [suspect for suspect in suspects if suspect.sharp], _OF_NUMBERS
     else:
         first, possible = [suspect for suspect in suspects if suspect in _OF_NUMBERS], _OF_EDGES
-    least_support = dict.fromkeys(first, 1) | {cause: min(2, len(sample)) for cause in possible if cause not in first}
+    others = {cause: _SIZES if cause in BY_SIZE else min(2, len(sample)) for cause in possible if cause not in first}
+    least_support = dict.fromkeys(first, 1) | others
     return next((cause for cause, least in least_support.items() if _holds(cause, sample, least)), None)
 
 

@@ -46,9 +46,8 @@ class Evidence:
         rival = np.asarray(rival)
         if not np.isfinite(worst.got + worst.exact):
             return None
-        if (
-            worst.got == 0 or abs(abs(worst.got) - 1) < _CLOSER
-        ) and self.quantity != "df_resid":  # many a fault ends at these
+        commonplace = worst.got == 0 or abs(abs(worst.got) - 1) < _CLOSER  # many a fault ends at these
+        if commonplace and self.quantity != "df_resid":
             return None if np.isclose(rival[worst.index], worst.got, rtol=_CLOSER) else False
         gap = np.abs(self.got - rival)
         if not gap[worst.index] <= _CLOSER * min(abs(worst.got - worst.exact), abs(worst.got)):

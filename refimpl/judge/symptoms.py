@@ -25,7 +25,8 @@ _NEAR_OVERFLOW = 1e70  # whose fourth power is near the largest double
 def _float32_values(e: Evidence) -> bool | None:
     got = e.judgement.got
     fraction = math.frexp(got)[0]
-    if not math.isfinite(got) or float(np.float16(fraction)) == fraction or (e.quantity in _P_VALUES and got < 1e-6):
+    is_short = float(np.float16(fraction)) == fraction or float(f"{got:.3e}") == got  # as a clamp would be
+    if not math.isfinite(got) or is_short or (e.quantity in _P_VALUES and got < 1e-6):
         return None  # too short a number to tell, as is one minus a CDF near 1
     return float(np.float32(got)) == got
 
@@ -177,19 +178,7 @@ def _symptom(id: str, sentence: str, test: Test, section: str | None = None) -> 
     return Cause(id, sentence, test, section, sharp=False)
 
 
-PATTERNS = (
-    Cause("float32", "it computes in float32", _float32_values, "rounding", {"precision": "float32"}),
-    Cause("p-floor", "small p-values are raised to a floor", _floored, "one-minus-cdf"),
-    Cause("rounded", "the result is rounded to a few decimal digits", _rounded, "rounding"),
-    Cause("one-minus-cdf", "the tail is taken as one minus the CDF", _one_minus_cdf, "one-minus-cdf"),
-    Cause("ridge", "a ridge penalty shrinks the coefficients", _ridge),
-    _symptom(
-        "unscaled-cut-off",
-        "small singular values or pivots are cut off without scaling the columns first",
-        _cut_off(scale=False),
-        "unscaled-cutoff",
-    ),
-    _symptom("coarse-cut-off", "singular values well above rounding error are cut off", _cut_off(scale=True)),
+BY_SIZE = (
     _symptom(
         "normal-equations",
         "the error grows with the square of the condition number, as when XᵀX is formed",
@@ -214,6 +203,21 @@ PATTERNS = (
         _as_large_as(Sums.from_quadratic_form, False),
         "squared-condition",
     ),
+)
+
+PATTERNS = (
+    Cause("float32", "it computes in float32", _float32_values, "rounding", {"precision": "float32"}),
+    Cause("p-floor", "small p-values are raised to a floor", _floored, "one-minus-cdf"),
+    Cause("rounded", "the result is rounded to a few decimal digits", _rounded, "rounding"),
+    Cause("one-minus-cdf", "the tail is taken as one minus the CDF", _one_minus_cdf, "one-minus-cdf"),
+    Cause("ridge", "a ridge penalty shrinks the coefficients", _ridge),
+    _symptom(
+        "unscaled-cut-off",
+        "small singular values or pivots are cut off without scaling the columns first",
+        _cut_off(scale=False),
+        "unscaled-cutoff",
+    ),
+    _symptom("coarse-cut-off", "singular values well above rounding error are cut off", _cut_off(scale=True)),
 )
 
 DEGENERACIES = (

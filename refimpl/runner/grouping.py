@@ -112,6 +112,8 @@ def _same_fault(leader: Group, other: Group) -> bool:
         return other.quantity in leader.all_quantities
     if other.cause in EXPERIMENTS and leader.tier == "textbook" and leader.quantity == other.quantity:
         return True  # an experiment says when a fault shows, and not that it is another
+    if _share_a_trigger(leader, other) or _share_a_trigger(other, leader):
+        return True
     if other.cause.sharp or other.worst > leader.worst:
         return False
     return _follows(leader, other) and (leader.tier != "textbook" or leader.quantity == other.quantity)
@@ -133,6 +135,15 @@ def _follows(leader: Group, other: Group) -> bool:
     families = {trial.case.family for trial in leader.all_trials}
     shared = sum(trial.case.family in families for trial in other.trials)
     return (upstream or other.quantity in leader.all_quantities) and shared >= _SAME_FAMILIES * len(other.trials)
+
+
+def _share_a_trigger(one: Group, other: Group) -> bool:
+    """Whether the experiment that cures one cures the other too, on the same kind of data and in a like quantity."""
+    if one.cause is None or one.cause not in EXPERIMENTS or not one.all_quantities & other.all_quantities:
+        return False
+    if not {trial.case.family for trial in one.trials} & {trial.case.family for trial in other.all_trials}:
+        return False
+    return all(one.cause.explains(trial.evidence(other.quantity)) for trial in _sample(other.trials))
 
 
 def _grows_into(leader: Group, other: Group) -> bool:

@@ -31,9 +31,7 @@ class Case:
     id: str = "own"
     tier: Tier = "practical"
     family: str = "own"
-    sweep: tuple[str, float] | None = (
-        None  # what the family varies ("offset", "scale", "condition", ...), and its value
-    )
+    sweep: tuple[str, float] | None = None  # what the family varies, such as "offset", and its value
 
     @property
     def n(self) -> int:

@@ -5,7 +5,7 @@ import statistics
 import pytest
 
 import refimpl
-from benchmarks.faults.fault import NO_FAULT
+from benchmarks.faults.fault import NO_FAULT, fault, sound
 from benchmarks.faults.seeded import FAULTS
 from refimpl.suite import corpus
 from refimpl.suite.case import GATING_TIERS
@@ -26,6 +26,27 @@ def test_the_fault_is_one_finding_with_no_untrue_cause(fault):
     (finding,) = findings_of(fault)
     assert finding.quantity in (fault.shows_in, None)
     assert finding.cause_id in (*fault.causes, None)
+
+
+@pytest.mark.parametrize("title", ["weights ignored", "zero weights counted as rows", "R² about the unweighted mean"])
+def test_a_fault_that_first_shows_in_different_quantities_is_one_finding(title):
+    (seeded,) = (seeded for seeded in FAULTS if seeded.title == title)
+    weighted = [case for case in GATING if case.weights is not None]
+    (finding,) = refimpl.check(seeded.subject(), cases=weighted, isolate=False, shrink=False).findings
+    assert finding.cause_id in seeded.causes
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        {"t": lambda r: sound(r, "t").clip(-1e8, 1e8)},  # the clamp is a float32
+        {"critical": lambda r: sound(r, "critical") * (1 + 1e-8)},  # on a few hard cases, the size of other faults
+    ],
+    ids=["t clamped", "quantile a little off"],
+)
+def test_a_coincidence_is_not_named_as_a_cause(steps):
+    subject = fault("", "", **steps).subject({"coef", "t", "confint", "prediction_interval"})
+    assert [found.cause for found in refimpl.check(subject, isolate=False, shrink=False).findings] == [None]
 
 
 def test_the_faults_reach_every_quantity():

@@ -13,7 +13,7 @@ from refimpl.suite import corpus, strategies
 from refimpl.suite.case import GATING_TIERS, TIERS
 from refimpl.suite.draw import Draw
 
-DIGESTS = {"1": "9881a2912872fd6757711c258e3964fe5cf60c1878204dec605bf9e62a9a455a"}
+DIGESTS = {"1": "87194df66d39aced03143517a4e19db461d6f1b6cff477a4fde7f8ddf842bd6f"}
 EVERYTHING = Declarations(weights=True, missing="drop", dtypes=("float64", "float32", "int64", "int32"))
 
 

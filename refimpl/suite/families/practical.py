@@ -173,6 +173,7 @@ def rows(draw: Draw) -> Labelled:
         yield f"n{n}-k{k}-origin", draw.problem(n, k, intercept=False, signal=0.1)
     for k in (1, 2):
         yield f"k{k}-1030-new-points", replace(draw.problem(20, k), new_x=3 * draw.bell(1030, k))
+    yield "n10007", draw.problem(10_007, signal=0.03)
 
 
 @family("practical/columns")

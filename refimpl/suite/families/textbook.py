@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from refimpl.suite.draw import Draw, scaled, shifted, table, ten
+from refimpl.suite.draw import Draw, dummies, scaled, shifted, table, ten
 from refimpl.suite.family import Labelled, family
 
 
@@ -37,6 +37,8 @@ def origin(draw: Draw) -> Labelled:
     for k in (1, 2):
         yield f"k{k}-missed-intercept", shifted(draw.problem(12, k, intercept=False), y=20)
         yield f"k{k}-no-signal", draw.problem(15, k, intercept=False, signal=0)
+    for k in (1, 2):
+        yield f"k{k}-dummies", draw.respond(dummies(np.arange(12.0) % 3, k), intercept=False)
 
 
 @family("textbook/signal")
