@@ -16,6 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--missing", action="append", default=[], metavar="MARK", help="a mark of a missing value; may be repeated")
     add("--decimal-mark", metavar="MARK", help="a point or a comma")
     add("--thousands", type=_character, metavar="MARK", help="what sets off thousands: , . ' or space")
+    add("--date-format", metavar="CODES", help="how dates are spelt, such as %%d/%%m/%%y")
     add("--delimiter", type=_character, metavar="MARK", help="what separates the fields: a character, tab or space")
     add("--skip", type=int, metavar="N", help="lines above the header")
     add("--footer", type=int, metavar="N", help="lines below the data, such as totals")

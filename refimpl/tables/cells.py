@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from refimpl.tables import dates
 from refimpl.tables.factors import NUMBER, Factor, Style, holds_numbers
 from refimpl.tables.frames import LARGEST_SAFE_INTEGER, values_of
 from refimpl.tables.reading import Reading
@@ -24,7 +26,9 @@ CELLS_SAMPLED = 2000
 MAX_CELL_LENGTH = 1000  # of a number that is taken as written
 GAPS = {".": "[.]", ",": ",", " ": "[ \u00a0\u202f\u2009]", "'": "['’]"}
 ISO_DATE = r"\d{4}-\d\d-\d\d"
-OTHER_DATE = r"\d{1,4}([-/. ])(\d\d?|[A-Za-z]{3,9})\1(\d{4}|\d\d?)([ T]\d.*)?"
+OTHER_DATE = r"(\d{1,4}([-/. ])(\d\d?|[A-Za-z]{3,9})\2(\d{4}|\d\d?)|[A-Za-z]{3,9} \d\d?,? \d{4})([ T]\d.*)?"
+GROUPED = r"[+−-]?[1-9]\d?\d?([.,'’\s])(\d\d\d?\1)*\d\d\d((?!\1)[.,]\d*)?"
+NOT_A_DATE = "is not a date like the others"
 
 Cells = Any  # an Arrow array of strings, which has no type stubs
 Converter = Callable[[Cells, str], Values]
@@ -51,11 +55,12 @@ class Conversion:
     ) -> None:
         self._reading = reading
         samples = {name: self._sample(cells) for name, cells in first.items() if name not in labelled}
-        kinds = {name: self._kind(sample, name in lenient) for name, sample in samples.items()}
+        kinds = {name: self._kind(first[name], sample, name, name in lenient) for name, sample in samples.items()}
         self._converters = {name: kinds.get(name, self._labels) for name in first}
         self._spellings: dict[str, dict[str, str]] = {name: {} for name in first}
         numeric = {name: samples[name] for name, kind in kinds.items() if kind == self._numbers}
-        self._mark = reading.decimal_mark or _decimal_mark(numeric, reading.thousands, delimiter)
+        self._thousands = reading.thousands or _thousands(numeric, reading.decimal_mark)
+        self._mark = reading.decimal_mark or _decimal_mark(numeric, self._thousands, delimiter)
 
     def convert(self, cells: Cells, name: str) -> Values:
         return self._converters[name](cells, name)
@@ -64,18 +69,31 @@ class Conversion:
         present = self._present(cells, MISSING_NUMBER).drop_null()
         return Counter(present[:CELLS_SAMPLED].to_pylist())
 
-    def _kind(self, sample: Counter[str], lenient: bool) -> Converter:
+    def _kind(self, cells: Cells, sample: Counter[str], name: str, lenient: bool) -> Converter:
         if all(re.fullmatch(NUMBER, cell.replace(",", ".")) for cell in sample):
             return self._numbers
         if all(cell.upper() in ("TRUE", "FALSE") for cell in sample):
             return self._truths
         if lenient:
             return self._labels
+        if spelling := self._date_spelling(cells, next(iter(sample)), name):
+            return partial(self._spelt_dates, spelling)
         if 2 * sum(count for cell, count in sample.items() if re.match(ISO_DATE, cell)) > sample.total():
             return self._dates if all(len(cell) <= len("2000-01-01") for cell in sample) else self._times
         return (
             self._numbers if holds_numbers(sample) or any(re.fullmatch(OTHER_DATE, c) for c in sample) else self._text
         )
+
+    def _date_spelling(self, cells: Cells, first: str, name: str) -> str | None:
+        if (given := self._reading.date_format) and dates.moments([first], given).count():
+            return given
+        if re.match(ISO_DATE, first) or not re.fullmatch(OTHER_DATE, first):
+            return None
+        spellings = dates.spellings(self._present(cells, MISSING_NUMBER).drop_null().unique().to_pylist())
+        if len(spellings) > 1:
+            options = " or ".join(f"--date-format {shlex.quote(spelling)}" for spelling in spellings)
+            raise CellError(name, first, f"is ambiguous, as no date tells the day from the month: give {options}")
+        return next(iter(spellings), None)
 
     def _present(self, cells: Cells, marks: Collection[str] = ()) -> Cells:
         """Trimmed, and null where marked as missing."""
@@ -83,7 +101,7 @@ class Conversion:
         return pc.if_else(pc.is_in(trimmed, pa.array(["", *MISSING, *marks, *self._reading.missing])), None, trimmed)
 
     def _numbers(self, cells: Cells, name: str) -> Values:
-        plain = self._mark == "." and not (self._reading.thousands or self._reading.missing)
+        plain = self._mark == "." and not (self._thousands or self._reading.missing)
         doubles = _cast(cells, pa.float64()) if plain else None
         digits = cells
         if doubles is None:
@@ -106,8 +124,8 @@ class Conversion:
     def _plain_digits(self, cells: Cells) -> Cells:
         """With a point for the decimal mark and no separators. A misplaced separator stays, and fails the cell."""
         cells = pc.replace_substring(cells, "−", "-")
-        if thousands := self._reading.thousands:
-            gap = GAPS[thousands]
+        if self._thousands:
+            gap = GAPS[self._thousands]
             grouped = rf"^[+-]?[1-9]\d?\d?({gap}\d\d\d?)*{gap}\d\d\d([{self._mark}]\d*)?$"
             cells = pc.if_else(
                 pc.match_substring_regex(cells, grouped), pc.replace_substring_regex(cells, gap, ""), cells
@@ -122,13 +140,20 @@ class Conversion:
     def _times(self, cells: Cells, name: str) -> Values:
         return self._moments(cells, name, pa.timestamp("ns"), pa.timestamp("ns", "UTC"))
 
+    def _spelt_dates(self, spelling: str, cells: Cells, name: str) -> Values:
+        coded = self._present(cells, MISSING_NUMBER).dictionary_encode()
+        moments = pa.array(dates.moments(coded.dictionary.to_pylist(), spelling))
+        if moments.null_count:
+            raise CellError(name, coded.dictionary.filter(moments.is_null())[0].as_py(), NOT_A_DATE)
+        return values_of((moments if dates.has_time(spelling) else moments.cast(pa.date32())).take(coded.indices), name)
+
     def _moments(self, cells: Cells, name: str, *types: Any) -> Values:
         present = self._present(cells, MISSING_NUMBER)
         for kind in types:
             if (moments := _cast(present, kind)) is not None:
                 return values_of(moments, name)
         strays = (cell for cell, text in zip(cells, present, strict=True) if _cast(text, types[0]) is None)
-        raise CellError(name, next(strays).as_py(), "is not a date like the others")
+        raise CellError(name, next(strays).as_py(), NOT_A_DATE)
 
     def _truths(self, cells: Cells, name: str) -> Values:
         words = pc.utf8_upper(self._present(cells, MISSING_NUMBER))
@@ -195,6 +220,21 @@ def _could_be_thousands(cell: str, mark: str) -> bool:
     return bool(re.fullmatch(rf"[+-]?[1-9]\d?\d?[{mark}]\d\d\d", cell))
 
 
+def _separator(cell: str) -> str | None:
+    """Of thousands, if the cell has one that cannot be a decimal mark."""
+    grouped = re.fullmatch(GROUPED, cell)
+    if not grouped or _could_be_thousands(cell, ".,"):
+        return None
+    return " " if grouped[1].isspace() else grouped[1].replace("’", "'")
+
+
+def _thousands(samples: Mapping[str, Counter[str]], decimal_mark: str | None) -> str | None:
+    """The one separator that some cell proves, as 1,234.5 does. Only commas come in twos, as in India's 1,23,456."""
+    cells = (cell for sample in samples.values() for cell in sample if not re.search(r"([^\d,])\d\d\1", cell))
+    proven = set(map(_separator, cells)) - {None, decimal_mark}
+    return proven.pop() if len(proven) == 1 else None
+
+
 def _decimal_mark(samples: Mapping[str, Counter[str]], thousands: str | None, delimiter: str) -> str:
     """The mark that some cell proves, as 0,5 does and 1,234 does not."""
     if thousands in (".", ","):
@@ -218,12 +258,11 @@ def _stray_cause(cell: str, name: str) -> str:
     for mark in ".,":
         if _could_be_thousands(cell, mark):
             return f"is ambiguous: a whole number with --thousands {mark} or a fraction with --decimal-mark {mark}"
-    if grouped := re.fullmatch(r"[+−-]?[1-9]\d?\d?([.,'’\s])(\d\d\d?\1)*\d\d\d([.,]\d*)?", cell):
-        separator = " " if grouped[1].isspace() else grouped[1].replace("’", "'")
+    if separator := _separator(cell):
         return f"has its digits in groups: read it with --thousands {shlex.quote(separator)}"
     as_labels = f"make the column a factor with --factor {shlex.quote(name)}"
     if re.fullmatch(OTHER_DATE, cell):
-        return f"looks like a date: write dates as YYYY-MM-DD, or {as_labels}"
+        return f"looks like a date: say how it is spelt, as in --date-format %d/%m/%y, or {as_labels}"
     if re.fullmatch(NUMBER, cell.replace(",", ".")):
         return "has another decimal mark than the rest of the table"
     return f"is not a number: correct it, drop such rows with --missing={shlex.quote(cell[:40])}, or {as_labels}"

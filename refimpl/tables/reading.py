@@ -16,6 +16,7 @@ class Reading:
     decimals: bool = False  # take numbers as written, not as the nearest doubles
     decimal_mark: str | None = None
     thousands: str | None = None
+    date_format: str | None = None  # in the codes of strptime
     missing: Collection[str] = ()  # further marks of a missing value
     factor: Collection[str] = ()  # columns that hold labels, whatever they look like
     delimiter: str | None = None  # " " stands for any run of spaces and tabs

@@ -150,9 +150,6 @@ def test_truth_values_dates_and_a_file_without_a_header(tmp_path):
     [
         (text(rows(missing="dead")), "line 4, column 'x': 'dead' is not a number", "--missing=dead"),
         (text(rows(missing="-")), "line 4, column 'x': '-' is not a number", "--missing=-"),
-        (text(rows("{:,}".format)), "line 2, column 'x': '1,200.5' has its digits in groups", "--thousands ,"),
-        (text(rows(lambda v: f"{v:_}".replace(".", ",").replace("_", "."))), "'1.200,5'", "--thousands ."),
-        (text(rows(lambda v: f"{v:_}".replace(".", ",").replace("_", "\u202f"))), "line 2", "--thousands ' '"),
         (text() + "Total,,26601.85,51.325\n", "look like totals", "--footer 1"),
         (text() + ",,26601.85,51.325\n", "look like totals", "--footer 1"),
         (text() + "\nSource: a survey\n", "line 11: 1 field", "--footer 1"),
@@ -167,6 +164,32 @@ def test_what_is_unclear_is_refused_with_the_option_that_settles_it(content, cau
     assert cause in message
     assert option in message
     assert run_fit(capsys, saved(tmp_path, content), FORMULA, *shlex.split(option)) == clean
+
+
+@pytest.mark.parametrize(("gap", "mark"), [",.", ".,", " ,", "\u202f,", " .", "'.", "’."])
+def test_a_separator_of_thousands_that_a_cell_proves_needs_no_option(gap, mark, tmp_path):
+    content = text(rows(lambda value: f"{value:_}".replace(".", mark).replace("_", gap)))
+    assert bits(refimpl.lm(FORMULA, saved(tmp_path, content))) == EXPECTED
+
+
+def dated(folder, spelling, days):
+    moments = [datetime.datetime(1970, 1, 1) + datetime.timedelta(day) for day in days]
+    lines = [[moment.strftime(spelling), day] for moment, day in zip(moments, days, strict=True)]
+    return saved(folder, text([["t", "day"], ["", 0], *lines]))
+
+
+@pytest.mark.parametrize("time", ["", " %H:%M", " %I:%M:%S %p"])
+@pytest.mark.parametrize("day", ["%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%b-%Y", "%d %B %Y", "%b %d, %Y"])
+def test_dates_in_any_clear_spelling_count_days_and_times_count_seconds(day, time, tmp_path):
+    path = dated(tmp_path, day + time, [day + 0.75 * bool(time) for day in (19_844, 19_845, 19_783, 19_800)])
+    assert refimpl.lm("t ~ day", path).coef.tolist() == [0, 86_400 if time else 1]
+
+
+def test_the_order_of_day_and_month_is_not_guessed(tmp_path, capsys):
+    path = dated(tmp_path, "%d/%m/%Y", [0, 1, 33])
+    assert "give --date-format %d/%m/%Y or --date-format %m/%d/%Y" in refusal(capsys, path, "t ~ day")
+    assert refimpl.lm("t ~ day", path, date_format="%d/%m/%Y").coef.tolist() == [0, 1]
+    assert "is no format of dates" in refusal(capsys, path, "t ~ day", "--date-format", "%Q")
 
 
 @pytest.mark.parametrize(("mark", "delimiter"), [(",", ","), (",", ";"), (",", "\t"), (".", ";")])
@@ -203,7 +226,12 @@ def test_a_mark_before_three_digits_is_not_guessed(mark, delimiter, tmp_path, ca
         ("x,y,note\n" + "1,2,a\n2,5,b\n" * 25_000 + '2,3,"b\n3,5,c\n4,4,d\n', "the quote before 'b' is not closed"),
         ("x,y\n10%,2\n20%,3\n40%,5\n", "'10%' is not a number"),
         ("x,y\n1 kg,2\n2 kg,3\n4 kg,5\n", "'1 kg' is not a number"),
-        ("x,y\n01/02/2024,2\n02/02/2024,3\n", "looks like a date"),
+        ("x,y\n13/02/24,2\n14/02/24,3\n", "looks like a date"),
+        ("x,y\n13/02/2024,2\n14/02/2024,3\n02/15/2024,4\n", "line 4, column 'x': '02/15/2024' is not a date"),
+        ("x,y\n28 Feb 2023,2\n29 Feb 2023,3\n", "line 3, column 'x': '29 Feb 2023' is not a date"),
+        ("x;y\n1,200.5;2\n1.200,5;3\n", "has its digits in groups"),
+        ("x;y\n1,200.5;2\n0,5;3\n", "'0,5' has another decimal mark"),
+        ("x;y\n1.10.100;2\n1.11.100;3\n", "'1.10.100'"),
         ("x,y\n2024-02-01,2\n2024-02-30,3\n", "line 3, column 'x': '2024-02-30' is not a date"),
         ("x;y\n0,5;2\n1,5;3\n2.5;4\n", "'2.5' has another decimal mark"),
         ("x,y\nmale,2\nMale,3\nfemale,4\n", "'Male' is nearly 'male'"),
