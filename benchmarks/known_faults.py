@@ -1,7 +1,7 @@
 """Does the corpus find faults that are known in real releases? Run `python -m benchmarks.known_faults FOLDER`.
 
 It installs each release into FOLDER, which needs micromamba and npm. A fault counts as found only if the release gives
-a wrong number for that quantity, with no warning, in a family made for that kind of fault.
+under 3 correct digits of that quantity, in a family made for that kind of fault.
 """
 
 import argparse
@@ -96,9 +96,13 @@ def check(name: str, install: Installer, folder: Path) -> Result:
         return refimpl.check(adapters.subject(name, python=python), strict=True)
 
 
-def finding_for(fault: Fault, result: Result) -> Finding | None:
+def verdicts_on(fault: Fault, result: Result) -> set[Verdict]:
     judged = [trial.judgements.get(fault.quantity) for trial in result.trials if trial.case.family == fault.family]
-    if not any(judgement and judgement.verdict is Verdict.WRONG for judgement in judged):
+    return {judgement.verdict for judgement in judged if judgement}
+
+
+def finding_for(fault: Fault, result: Result) -> Finding | None:
+    if not verdicts_on(fault, result) & {Verdict.WRONG, Verdict.WARNED}:
         return None
     covering = [found for found in result.findings if fault.family in found.families]
     covering = [found for found in covering if fault.quantity in found.quantities]
@@ -115,7 +119,8 @@ def main() -> int:
         result = check(fault.name, fault.install, folder)
         found = finding_for(fault, result)
         rows += [found.case.n] if found else []
-        outcome = f"{fault.family} | {found.cause_id or 'none'} | {found.case.n}" if found else "**missed** | |"
+        where = fault.family + ("" if Verdict.WRONG in verdicts_on(fault, result) else ", with a warning")
+        outcome = f"{where} | {found.cause_id or 'none'} | {found.case.n}" if found else "**missed** | |"
         print(f"| {fault.kind} | {result.title} | `{fault.quantity}` | {outcome} |", flush=True)
     print(f"\nFound {len(rows)} of {len(FAULTS)}. The median shrunk case has {statistics.median(rows):g} rows.")
     return len(rows) < len(FAULTS)

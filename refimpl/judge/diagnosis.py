@@ -28,7 +28,7 @@ CAUSES = tuple(dict.fromkeys((*_OF_NUMBERS, *_OF_REFUSALS, *_OF_EDGES, OVERFLOW)
 # Two wrong formulas often agree on some cases, as n − 2 and n − p − 1 do through the origin. So one that predicts the
 # very number must hold on nearly all, while the size of a rounding error is partly luck.
 _SHARE = {True: 0.9, False: 0.7}
-_SIZES = 3  # failures that must bear out the size of an error; one or two may have it by chance
+_SIZES = 3  # failures are needed to know a fault by the size of its errors; one or two may have it by chance
 
 
 def diagnose(sample: Sequence[Evidence], suspects: Collection[Cause] = ()) -> Cause | None:
@@ -42,8 +42,9 @@ def diagnose(sample: Sequence[Evidence], suspects: Collection[Cause] = ()) -> Ca
         first, possible = [suspect for suspect in suspects if suspect.sharp], _OF_NUMBERS
     else:
         first, possible = [suspect for suspect in suspects if suspect in _OF_NUMBERS], _OF_EDGES
-    others = {cause: _SIZES if cause in BY_SIZE else min(2, len(sample)) for cause in possible if cause not in first}
-    least_support = dict.fromkeys(first, 1) | others
+    if len(sample) < _SIZES:
+        possible = [cause for cause in possible if cause not in BY_SIZE]
+    least_support = dict.fromkeys(first, 1) | {cause: min(2, len(sample)) for cause in possible if cause not in first}
     return next((cause for cause, least in least_support.items() if _holds(cause, sample, least)), None)
 
 

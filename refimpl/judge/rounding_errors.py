@@ -35,6 +35,13 @@ class Sums:
             return float(_EPSILON * reach[row] * reach[column] / abs(self._inverse[row, column]))
         return None
 
+    def from_inverse(self, quantity: str, index: tuple[int, ...]) -> float | None:
+        """With b = C · Xᵀy, where each column of C solves slightly different equations, so that no errors cancel."""
+        if quantity != "coef":
+            return None
+        reach = np.abs(self._inverse) @ self._columns
+        return float(_EPSILON * reach[index[0]] * (reach @ self._columns) * self._y / abs(self._fit.coef[index[0]]))
+
     def from_total(self, quantity: str, _: tuple[int, ...]) -> float | None:
         """With Σ(y − ȳ)² taken as Σy² − n·ȳ², and likewise for x and for their products."""
         if quantity in ("cor", "pca_slope"):

@@ -147,10 +147,14 @@ def _as_large_as(estimate: Callable[[Sums, str, tuple[int, ...]], float | None],
 
 def _normal_equations(e: Evidence) -> bool | None:
     fits = _as_large_as(Sums.from_cross_products, False, True)(e)
+    if fits is False and e.case.k > 1:
+        return _as_large_as(Sums.from_inverse, False)(e)
     return None if fits and e.case.k == 1 else fits  # for a line they are the one-pass sums
 
 
 def _one_pass(e: Evidence) -> bool | None:
+    if e.case.k > 1 and _as_large_as(Sums.from_cross_products, True)(e):
+        return False  # centring would not have helped
     line = _as_large_as(Sums.from_cross_products, False)(e)
     return line if line is not False else _as_large_as(Sums.from_total, False)(e)
 

@@ -8,7 +8,7 @@ import numpy as np
 from refimpl.judge.diagnosis import diagnose
 from refimpl.judge.evidence import Cause
 from refimpl.judge.lineage import ancestors, hidden_sources
-from refimpl.judge.symptoms import EXPERIMENTS
+from refimpl.judge.symptoms import BY_SIZE, EXPERIMENTS
 from refimpl.judge.verdict import Verdict
 from refimpl.runner.trial import Trial
 from refimpl.suite.case import GATING_TIERS, TIERS, Tier
@@ -112,6 +112,8 @@ def _same_fault(leader: Group, other: Group) -> bool:
         return other.quantity in leader.all_quantities
     if other.cause in EXPERIMENTS and leader.tier == "textbook" and leader.quantity == other.quantity:
         return True  # an experiment says when a fault shows, and not that it is another
+    if other.cause in BY_SIZE and (leader.tier, leader.quantity, leader.cause) == ("textbook", other.quantity, None):
+        return True  # an unknown fault that shows on easy data may grow to any size on hard data
     if _share_a_trigger(leader, other) or _share_a_trigger(other, leader):
         return True
     if other.cause.sharp or other.worst > leader.worst:

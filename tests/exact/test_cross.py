@@ -53,9 +53,10 @@ def test_products_are_exact(kind, rows):
 
 
 @pytest.mark.parametrize("threads", [1, 2])
-def test_threads_and_chunks_change_nothing(threads, monkeypatch):
-    monkeypatch.setattr(kernel, "_CELLS", 1)
-    monkeypatch.setattr(kernel, "_CHUNK", 14_000)
+@pytest.mark.parametrize(("cells", "chunk"), [(1, 14_000), (1 << 16, 28_000)])
+def test_threads_and_chunks_change_nothing(threads, cells, chunk, monkeypatch):
+    monkeypatch.setattr(kernel, "_CELLS", cells)
+    monkeypatch.setattr(kernel, "_CHUNK", chunk)
     rng = np.random.default_rng(1)
     values = np.array([KINDS[kind](rng, 30_000) for kind in ("ones", "heavy", "timestamps")])
     with threadpool_limits(threads):

@@ -2,6 +2,7 @@
 
 import statistics
 
+import numpy as np
 import pytest
 
 import refimpl
@@ -47,6 +48,12 @@ def test_a_fault_that_first_shows_in_different_quantities_is_one_finding(title):
 def test_a_coincidence_is_not_named_as_a_cause(steps):
     subject = fault("", "", **steps).subject({"coef", "t", "confint", "prediction_interval"})
     assert [found.cause for found in refimpl.check(subject, isolate=False, shrink=False).findings] == [None]
+
+
+def test_an_explicit_inverse_is_not_taken_for_one_pass_sums():
+    subject = fault("", "", coef=lambda r: np.linalg.inv(r.a.T @ r.a) @ r.a.T @ r.b).subject({"coef"})
+    plain = [case for case in GATING if case.intercept and refimpl.Declarations().accepts(case)]
+    assert refimpl.check(subject, cases=plain, isolate=False, shrink=False).findings[0].cause_id == "normal-equations"
 
 
 def test_the_faults_reach_every_quantity():

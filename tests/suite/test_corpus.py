@@ -13,7 +13,7 @@ from refimpl.suite import corpus, strategies
 from refimpl.suite.case import GATING_TIERS, TIERS
 from refimpl.suite.draw import Draw
 
-DIGESTS = {"1": "87194df66d39aced03143517a4e19db461d6f1b6cff477a4fde7f8ddf842bd6f"}
+DIGESTS = {"1": "8b3e12b255e263046626d6a3b7b057545c1336a6623cb2a99836330d2d0ae7fe"}
 EVERYTHING = Declarations(weights=True, missing="drop", dtypes=("float64", "float32", "int64", "int32"))
 
 

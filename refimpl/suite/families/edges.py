@@ -47,7 +47,9 @@ def collinear(draw: Draw) -> Labelled:
 @family("degenerate/dummy-trap")
 def dummy_trap(draw: Draw) -> Labelled:
     """A cut-off too fine to see that a full set of dummies adds up to the intercept."""
-    for n, count in ((6, 2), (12, 3), (100, 2), (200, 3), (300, 4), (500, 5), (800, 2), (1000, 3), (1600, 2)):
+    few = (6, 2), (12, 3), (100, 2), (200, 3), (300, 4), (500, 5)
+    many = (800, 2), (1000, 3), (1600, 2), (2000, 3), (2400, 4), (3000, 3)  # rounding errors grow with the rows
+    for n, count in (*few, *many):
         groups = np.append(np.arange(count, dtype=float), draw.integers(count, n - count))
         yield f"n{n}-groups{count}", draw.respond(dummies(groups, count))
 
