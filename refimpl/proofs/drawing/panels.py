@@ -40,10 +40,12 @@ def fitted_line(table: Table, scope: Scope, title: str = "") -> Plot:
     return with_data(with_fit(axes(table, title), scope), scope)
 
 
-def vertical_distances(table: Table, scope: Scope, title: str = "", *, equal_scales: bool = False) -> Plot:
+def vertical_distances(
+    table: Table, scope: Scope, title: str = "", *, style: str = "gap", equal_scales: bool = False
+) -> Plot:
     x, y, fitted = map(scope.floats, ("x", "y", "yhat"))
-    plot = axes(table, title, equal_scales=equal_scales).segments(x, y, x, fitted, "gap")
-    return with_data(with_fit(plot, scope), scope)
+    plot = axes(table, title, equal_scales=equal_scales).segments(x, y, x, fitted, style)
+    return with_fit(plot, scope).dots(x, y, radius=1.8)  # small, so that a short distance is not hidden
 
 
 def across(table: Table, scope: Scope) -> tuple[Value, str]:

@@ -6,7 +6,7 @@ from refimpl.proofs.illustrating import Plot, Scope, Table, panels
 
 def the_fit(table: Table, scope: Scope) -> list[Plot]:
     bare = panels.fitted_line(table, scope, "The fit").including(y=scope.floats("yhat"))
-    return [bare, panels.vertical_distances(table, scope, "With its residuals")]
+    return [bare, panels.vertical_distances(table, scope, "With its residuals", style="second")]
 
 
 def the_wave(table: Table, scope: Scope) -> Plot:

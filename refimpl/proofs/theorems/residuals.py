@@ -6,8 +6,8 @@ def fit_and_residuals(table: Table, scope: Scope) -> list[Plot]:
     x, label = panels.across(table, scope)
     y, fitted = scope.floats("y"), scope.floats("yhat")
     ends = [x.argmin(), x.argmax()]
-    fit = Plot(label, panels.y_label(table), "The fit").segments(x, y, x, fitted, "gap")
-    return [fit.curve(x[ends], fitted[ends]).dots(x, y), panels.residuals(table, scope, "Its residuals")]
+    fit = Plot(label, panels.y_label(table), "The fit").segments(x, y, x, fitted, "second")
+    return [fit.curve(x[ends], fitted[ends]).dots(x, y, radius=1.8), panels.residuals(table, scope, "Its residuals")]
 
 
 SECTION = Section(
