@@ -16,7 +16,7 @@ from refimpl.errors import InputError
 from refimpl.exact.balls import each
 from refimpl.exact.closed import ONE
 from refimpl.exact.number import Exact, Floats, Mask, Objects
-from refimpl.exact.parts import MANTISSA, Part, Ratio, of_integers, of_product, of_ratios
+from refimpl.exact.parts import MANTISSA, Part, Ratio, of_integers, of_product, of_ratios, of_short_decimals
 from refimpl.exact.rounding import nearest
 from refimpl.exact.sources import doubles
 
@@ -48,6 +48,8 @@ class Column:
             return Column(((ONE, array.astype(np.float64, copy=False)),), name)
         if kind in "iu":
             return Column(of_integers(array), name)
+        if parts := of_short_decimals(array):
+            return Column(parts, name)
         ratios = [ratio(value, name) for value in array.tolist()]
         present = np.array([pair is not None for pair in ratios], bool)
         parts = of_ratios([pair for pair in ratios if pair is not None], np.flatnonzero(present), len(array), name)

@@ -1,5 +1,6 @@
 """Write exact numbers as sums of parts, each an array of doubles with a rational scale."""
 
+import decimal
 import math
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from flint import fmpq
 from refimpl.errors import InputError
 from refimpl.exact.closed import ONE
 from refimpl.exact.error_free import two_product, two_sum
-from refimpl.exact.number import Floats, Indices, Mask
+from refimpl.exact.number import Floats, Indices, Mask, Objects
 from refimpl.exact.parallel import blocks
 
 Part: TypeAlias = tuple[fmpq, Floats]
@@ -23,6 +24,8 @@ _MAX_CELLS = 1 << 29
 _SAFE = 2.0**480  # between its reciprocal and it, products of two doubles neither overflow nor underflow
 _MOST_PAIRS = 400  # of parts to multiply; with more, fractions are quicker
 _BLOCK = 8192
+_MOST_PLACES = 30
+_LOSSLESS = decimal.Context(prec=60, Emax=60, traps=[decimal.Inexact, decimal.InvalidOperation])
 
 
 def of_product(left: Sequence[Part], right: Sequence[Part]) -> tuple[tuple[Part, ...], Mask]:
@@ -64,6 +67,22 @@ def of_integers(array: Any) -> tuple[Part, ...]:
     if not len(array) or max(int(array.max()), -int(array.min())) <= 1 << MANTISSA:
         return ((ONE, array.astype(np.float64)),)
     return (ONE, (array & 0xFFFFFFFF).astype(np.float64)), (fmpq(1 << 32), (array >> 32).astype(np.float64))
+
+
+def of_short_decimals(array: Objects) -> tuple[Part, ...] | None:
+    """Decimals that are 64-bit integers over one power of ten, as measurements usually are. None for anything else."""
+    if set(map(type, array.tolist())) != {decimal.Decimal}:
+        return None
+    exponents = (value.as_tuple().exponent for value in array[:: 1 + len(array) // 64] if value.is_finite())
+    places = min(-min([0, *exponents]), _MOST_PLACES)
+    try:
+        with decimal.localcontext(_LOSSLESS):
+            scaled = array * 10**places
+        integers = scaled.astype(np.int64)
+    except (ArithmeticError, ValueError):  # too long, too large or NaN
+        return None
+    whole = (scaled == integers.astype(object)).all()
+    return tuple((scale / 10**places, values) for scale, values in of_integers(integers)) if whole else None
 
 
 def of_ratios(ratios: list[Ratio], rows: Indices, length: int, name: str) -> tuple[Part, ...]:

@@ -116,6 +116,8 @@ def _nearest_vector(x: Exact, size: int) -> Floats:
 
 
 def _finish(x: Exact, values: Floats, rows: Indices, quick: bool) -> None:
+    if quick and len(rows) <= FEW_ROWS:  # balls are sharper than pairs, even before all is worked out afresh
+        _by_balls(x, values, rows)
     ctx.prec = SECOND_PRECISION
     if quick and len(rows) > FEW_ROWS:
         values[rows] = np.concatenate(by_blocks(lambda block: Pairs(rows[block])(x).nearest(), len(rows)))

@@ -11,11 +11,11 @@ from flint import arb, ctx
 from refimpl.exact import closed
 from refimpl.exact.balls import Balls
 from refimpl.exact.closed import IRRATIONAL, ZERO, Closed, ClosedForms
-from refimpl.exact.number import Exact, Floats, Objects, Rows, Source
+from refimpl.exact.number import Exact, Objects, Rows, Source
 from refimpl.exact.pairs import FEW_ROWS, Pair, Pairs, by_blocks
 from refimpl.exact.parallel import blocks
 from refimpl.exact.rounding import SECOND_PRECISION
-from refimpl.exact.sources import closed_entries, doubles, entry
+from refimpl.exact.sources import closed_entries, doubles
 from refimpl.exact.system import System
 from refimpl.exact.table import Table
 from refimpl.exact.tall import TallProduct
@@ -49,6 +49,7 @@ def quadratic(table: Table, system: System) -> Exact:
         whitened = table.times_balls(system.factor(), rows)
         return (whitened * whitened).sum(axis=1)
 
+    @cache
     def closed_form(row: int) -> Any:
         x = np.full(system.size, ZERO, object)
         x[: table.width] = table.row(row)
@@ -98,28 +99,6 @@ def log_of_product(vector: Exact, rows: Any) -> Exact:
         return reduce(operator.mul, products, arb(1)).log()
 
     return Source(None, ball, lambda _: IRRATIONAL)
-
-
-def order_statistic(vector: Exact, rounded: Floats, rank: int, identity: Callable[[Any], Floats]) -> Exact:
-    """The entry that has `rank` smaller ones before it, given the entries' nearest doubles.
-
-    Rounding keeps the order, so only entries that round alike are compared exactly. Rows whose `identity` is the same
-    are known to have the same entry.
-    """
-    value = np.partition(rounded, rank)[rank]
-    tied = np.flatnonzero(rounded == value)
-    if len(tied) == 1:
-        return entry(vector, int(tied[0]))
-    _, first, counts = np.unique(identity(tied), axis=1, return_index=True, return_counts=True)
-    rows = tied[first].tolist()
-    order = sorted(range(len(rows)), key=lambda i: _sort_key(vector, rows[i])) if len(rows) > 1 else [0]
-    place = np.searchsorted(counts[order].cumsum(), rank - int((rounded < value).sum()), side="right")
-    return entry(vector, rows[order[place]])
-
-
-def _sort_key(vector: Exact, row: int) -> Any:
-    value: Any = ClosedForms(row)(vector)
-    return closed.signed_square(value)
 
 
 def _tall_product(table: Table, matrix: Callable[[], Objects]) -> Callable[[Rows], Pair]:

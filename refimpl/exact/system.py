@@ -56,8 +56,13 @@ class System:
         kept = self.kept[:count]
         solution = np.full(right.shape, ZERO, object)
         if kept and right.size:
-            solution[kept] = entries(_matrix(_square(self.gram, kept)).solve(_matrix(right[kept])))
+            square = self._kept_matrix if kept == self.kept else _matrix(_square(self.gram, kept))
+            solution[kept] = entries(square.solve(_matrix(right[kept])))
         return solution
+
+    @cached_property
+    def _kept_matrix(self) -> fmpq_mat:
+        return _matrix(_square(self.gram, self.kept))
 
     def inverse_diagonal(self) -> Exact:
         def balls(rows: Rows) -> Any:

@@ -78,7 +78,8 @@ class Table:
         return fmpq_mat(other._gather(self._gather(entries(product)).T).T.tolist())
 
     def row(self, index: int) -> Objects:
-        return self._gather(np.fromiter(map(from_double, self.values[:, index].tolist()), object)[:, None])[:, 0]
+        parts = np.fromiter(map(from_double, self.values[:, index].tolist()), object)
+        return parts if self._is_plain() else self._gather(parts[:, None])[:, 0]
 
     def spread(self, matrix: Objects) -> Objects:
         """The matrix to multiply the parts by, given one to multiply the columns by. Surplus rows are ignored."""

@@ -7,8 +7,9 @@ import numpy as np
 
 from refimpl.errors import InputError
 from refimpl.exact.number import Exact, Floats, Indices, Mask, Operand
+from refimpl.exact.ranking import Ranking
 from refimpl.exact.rounding import nearest, sign
-from refimpl.exact.rowwise import log_of_product, order_statistic
+from refimpl.exact.rowwise import log_of_product
 from refimpl.exact.sources import NAN, constant, doubles
 from refimpl.formulas import influence, least_squares, likelihood, moments, variation
 from refimpl.model.estimates import Estimates
@@ -56,7 +57,7 @@ class Observed:
 
     def ranked_residual(self, rank: int) -> Exact:
         """The weighted residual that has `rank` smaller ones before it."""
-        return order_statistic(self.weighted_residuals, self._rounded_residuals, rank, self.identity)
+        return self._ranking(rank)
 
     @cached_property
     def leverage(self) -> Exact:
@@ -124,11 +125,13 @@ class Observed:
         return np.ones(len(self.sample.table), bool) if sign(self.estimates.rss) == 0 else self.sample.weightless
 
     @cached_property
-    def _rounded_residuals(self) -> Floats:
-        rounded: Floats = nearest(self.weighted_residuals)
-        return rounded
+    def _ranking(self) -> Ranking:
+        return self.ranking()
 
-    def identity(self, rows: Indices) -> Floats:
+    def ranking(self, repeats: Indices | None = None) -> Ranking:
+        return Ranking(self.weighted_residuals, self._identity, repeats)
+
+    def _identity(self, rows: Indices) -> Floats:
         values = self.sample.table.values[:, rows]
         if self.sample.weights is None:
             return values
@@ -146,7 +149,7 @@ class Observed:
     def _robust(self, row_variances: Exact | None) -> Exact:
         fit = self.estimates
         if row_variances is None or sign(fit.rss) == 0:
-            return fit.unscaled_variances * (NAN if row_variances is None else 0)
+            return (NAN if row_variances is None else constant(0)) * fit.unscaled_variances
         variances = influence.robust_variances(self.sample.table, fit.system, self._weighted(row_variances))
         return moments.standard_deviation(fit.per_coefficient(variances))
 

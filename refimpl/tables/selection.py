@@ -6,7 +6,7 @@ the window narrows to the bin that holds the rank, until its distinct rows are f
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cmp_to_key, partial
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 
 from refimpl.errors import InputError
 from refimpl.exact.number import Exact, Floats, Indices
-from refimpl.exact.rounding import nearest, sign
-from refimpl.exact.sources import entry
+from refimpl.exact.ranking import Ranking
 from refimpl.model.fit import Fit
 from refimpl.model.observed import Observed
 from refimpl.tables.design import Design
@@ -68,29 +67,9 @@ class Haul:
         return int(self.bins[place]), rank - int(ends[place] - self.counts[place])
 
 
-class Residuals(Observed):
+def _residuals(whole: Fit, design: Design, part: Part) -> Observed:
     """Those of some rows, about the fit to the whole table."""
-
-    def __init__(self, whole: Fit, design: Design, part: Part) -> None:
-        super().__init__(whole.estimates, design.sample(design.model.variables(part)))
-        self.rounded: Floats = nearest(self.weighted_residuals)
-
-    def distinct(self, rows: Indices, repeats: Counts) -> tuple[Indices, Counts]:
-        """One of each set of like rows, and the sum of their repeats."""
-        identity = np.ascontiguousarray(self.identity(rows).T)
-        as_bytes = identity.view(f"V{identity.itemsize * identity.shape[1]}").ravel()
-        _, first, sets = np.unique(as_bytes, return_index=True, return_inverse=True)
-        return rows[first], np.bincount(sets, repeats).astype(np.int64)
-
-    def ranked(self, rank: int, repeats: Counts) -> Exact:
-        """The residual with `rank` smaller ones before it, if each row stands for so many."""
-        order = np.argsort(self.rounded)
-        value = self.rounded[order[np.searchsorted(repeats[order].cumsum(), rank, side="right")]]
-        tied, counts = self.distinct(np.flatnonzero(self.rounded == value), repeats[self.rounded == value])
-        entries = [(entry(self.weighted_residuals, int(row)), count) for row, count in zip(tied, counts, strict=True)]
-        entries.sort(key=cmp_to_key(lambda a, b: int(sign(a[0] - b[0]))))  # type: ignore[index]
-        ends = repeats[self.rounded < value].sum() + np.cumsum([count for _, count in entries])
-        return entries[np.searchsorted(ends, rank, side="right")][0]
+    return Observed(whole.estimates, design.sample(design.model.variables(part)))
 
 
 def ranked_residuals(whole: Fit, design: Design, passes: Passes, ranks: Iterable[int]) -> dict[int, Exact]:
@@ -104,7 +83,7 @@ def ranked_residuals(whole: Fit, design: Design, passes: Passes, ranks: Iterable
                 sought[rank] = Window(prefix, window.free_in_a_bin), within_bin
             else:
                 parts, repeats = zip(*rows, strict=True)
-                found[rank] = Residuals(whole, design, joined(parts)).ranked(within, np.concatenate(repeats))
+                found[rank] = _residuals(whole, design, joined(parts)).ranking(np.concatenate(repeats))(within)
                 del sought[rank]
     return found
 
@@ -113,20 +92,23 @@ def _hauls(whole: Fit, design: Design, windows: set[Window], part: Part) -> dict
     hauls: dict[Window, Haul] = {}
     for piece in design.pieces(part):
         with ARB_LOCK:
-            residuals = Residuals(whole, design, piece)
-        hauls = added(hauls, dict(_hauls_of_piece(residuals, piece, windows)))
+            residuals = _residuals(whole, design, piece)
+            ranking = residuals.ranking()
+        hauls = added(hauls, dict(_hauls_of_piece(residuals, ranking, piece, windows)))
     return hauls
 
 
-def _hauls_of_piece(residuals: Residuals, piece: Part, windows: set[Window]) -> Iterator[tuple[Window, Haul]]:
-    keys = _keys(residuals.rounded)
+def _hauls_of_piece(
+    residuals: Observed, ranking: Ranking, piece: Part, windows: set[Window]
+) -> Iterator[tuple[Window, Haul]]:
+    keys = _keys(ranking.rounded)
     for window in windows:
         inside = window.holds(keys)
         bins, counts = np.unique(keys[inside] >> window.free_in_a_bin, return_counts=True)
         room = CELLS_KEPT // residuals.sample.table.width if window.free else np.inf
         rows: Any = None
         if window != Window() or residuals.estimates.totals.rows <= room:
-            kept, repeats = residuals.distinct(inside, np.ones(len(inside), np.int64))
+            kept, repeats = ranking.distinct(inside)
             rows = [(rows_of(piece, residuals.sample.row_numbers()[kept] - 1), repeats)] if len(kept) else []
         yield window, Haul(bins, counts, rows, room)
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from flint import fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -50,3 +51,12 @@ def test_wild_and_missing_rows_of_a_product_are_kept_apart():
 
 def test_one_wild_decimal_adds_few_parts():
     assert len(Column.of([Decimal("1.25"), Decimal("3.5"), Decimal("1e-4000")]).parts) == 2
+
+
+@pytest.mark.parametrize(
+    "odd", [Decimal("-7.25"), Decimal("0.125"), Decimal("1e-900"), Decimal("1e900"), Decimal(2**63), 0.1]
+)
+def test_one_odd_value_among_short_decimals_is_not_rounded(odd):
+    values = [Decimal("1.10")] * 1000
+    values[501] = odd
+    assert Column.of(values).rationals()[500:502].tolist() == [fmpq(11, 10), fmpq(*odd.as_integer_ratio())]
