@@ -1,4 +1,4 @@
-"""The manual's examples run, its links resolve, and its table of quantities is the declared one."""
+"""The manual's examples run, its links resolve, and its tables of quantities and families are the declared ones."""
 
 import doctest
 import re
@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from refimpl import Fit
+from refimpl.suite.corpus import FAMILIES
 from refimpl.suite.quantities import QUANTITIES
 
 ROOT = Path(__file__).parent.parent
@@ -55,6 +56,11 @@ def test_the_table_of_quantities_is_the_declared_one():
     ]
     table = "\n".join(rows)
     assert table in text_of(ROOT / "docs" / "quantities.md"), f"the table should read:\n{table}"
+
+
+def test_the_table_of_families_is_the_corpus():
+    table = "\n".join(f"| `{it.name}` | {len(it.cases())} | {it.hunts} |" for it in FAMILIES.values())
+    assert table in text_of(ROOT / "docs" / "cases.md"), f"the table should read:\n{table}"
 
 
 def test_the_reference_names_every_attribute_of_a_fit():
