@@ -1,4 +1,4 @@
-"""The exact fit beside the floating-point ones, as ratios in one run: python -m benchmarks.speed [fit|wide|growth]
+"""The exact fit beside the floating-point ones, as ratios in one run: python -m benchmarks.speed [PART]
 
 Each time is the least of several, on data from a fresh seed. Memory is NumPy's peak during the call.
 """
@@ -13,6 +13,7 @@ import tracemalloc
 import warnings
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from importlib.util import find_spec
 
 import numpy as np
@@ -184,14 +185,19 @@ def wide():
     for task, (ours, theirs) in tasks.items():
         taken = seconds(ours)
         row(task, f"{taken * 1e3:.0f}", times_sooner(seconds(theirs), taken))
-    header("start-up", "ms")
-    for words in (
-        ["-c", "pass"],
-        ["-c", "import refimpl"],
-        ["-m", "refimpl", "--help"],
-        ["-c", "from refimpl import ols"],
-    ):
-        row(f"`python {' '.join(words)}`", f"{seconds(subprocess.check_output, [sys.executable, *words]) * 1e3:.0f}")
+
+
+def commands():
+    header("command", "s")
+    bundled = "statsmodels scipy numpy statistics"  # what [all] installs
+    for line in ("--help", "check numpy", "check statsmodels", f"report --only {bundled}", "proofs"):
+        with tempfile.TemporaryDirectory() as folder:
+            run = partial(
+                subprocess.run, [sys.executable, "-m", "refimpl", *line.split()], cwd=folder, capture_output=True
+            )
+            row(f"`refimpl {line}`", f"{seconds(run):.2g}")
+    for code in ("import refimpl", "from refimpl import ols"):
+        row(f'`python -c "{code}"`', f"{seconds(subprocess.check_output, [sys.executable, '-c', code]):.2g}")
 
 
 def growth():
@@ -205,7 +211,7 @@ def growth():
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")  # statsmodels warns of the rank-deficient design
-    parts = {"fit": fit, "wide": wide, "growth": growth}
+    parts = {"fit": fit, "wide": wide, "growth": growth, "commands": commands}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts)
     chosen = parser.parse_args().part

@@ -66,6 +66,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _check(args: argparse.Namespace) -> None:
     """Refuse what would fail later, before a long file is read."""
+    require("pyarrow")
     if not 0 < args.level < 1:
         raise InputError(f"--level must lie between 0 and 1, such as 0.95, not {args.level}")
     if args.plot:

@@ -44,7 +44,7 @@ class Result:
 
     @property
     def title(self) -> str:
-        return printable(f"{self.name} {self.version}")
+        return printable(f"{self.name} {self.version}").strip()
 
     @property
     def extent(self) -> str:
