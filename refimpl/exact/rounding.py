@@ -16,6 +16,7 @@ from refimpl.exact.closed import ClosedForms
 from refimpl.exact.number import Exact, Floats, Indices
 from refimpl.exact.pairs import FEW_ROWS, Pairs, by_blocks, has_pairs
 from refimpl.exact.parallel import blocks
+from refimpl.exact.precision import working_precision
 
 T = TypeVar("T")
 
@@ -27,23 +28,17 @@ _BALL_BLOCK = 2048
 
 def nearest(x: Exact) -> Any:
     """The nearest double, ties to even; or an array of them."""
-    caller_precision, ctx.prec = ctx.prec, FIRST_PRECISION
-    try:
+    with working_precision(FIRST_PRECISION):
         return _nearest_number(x) if x.size is None else _nearest_vector(x, x.size)
-    finally:
-        ctx.prec = caller_precision
 
 
 def sign(x: Exact, row: int = 0) -> float:
     """−1, 0 or 1, even where x is too small for a double; or NaN, or an infinity."""
-    caller_precision = ctx.prec
-    try:
+    with working_precision(FIRST_PRECISION):
         for ctx.prec in (FIRST_PRECISION, SECOND_PRECISION):
             if (ball := ball_at(x, row)).is_finite() and ball != 0:
                 return 1.0 if ball > 0 else -1.0
         return ClosedForms(row).sign(x)
-    finally:
-        ctx.prec = caller_precision
 
 
 def significant_digits(x: Exact, count: int) -> Any:
@@ -62,7 +57,7 @@ def significant_digits(x: Exact, count: int) -> Any:
         return low.scaleb(power, context) if low == high else None
 
     def text(row: int) -> str:
-        with ctx.workprec(FIRST_PRECISION + count * 10 // 3):
+        with working_precision(FIRST_PRECISION + count * 10 // 3):
             value = None if x.undefined is not None and x.undefined[row] else of_ball(ball_at(x, row))
             rounded = _settle(x, row, of_ball, of_rational) if value is None else value
         if isinstance(rounded, float) or rounded == 0:

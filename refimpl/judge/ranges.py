@@ -4,10 +4,11 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 
 from refimpl.exact import beta
 from refimpl.exact.number import Arithmetic, Exact, Rational, Source
+from refimpl.exact.precision import working_precision
 from refimpl.exact.rounding import nearest
 
 # Libraries compute tails from logarithms of gamma functions, which grow with the degrees of freedom.
@@ -109,7 +110,7 @@ class Ranges(Arithmetic[Range]):
         tail = np.vectorize(lambda value: _tail(value, twice_a, twice_b), otypes=[float])
         low, high = odds.in_units_of()
         error = max(TAIL_ERROR, 64 * self.epsilon) * (1 + float(twice_a + twice_b) / _TAIL_ERROR_DOUBLES_AT_DF)
-        with ctx.workprec(beta.FIRST_PRECISION):
+        with working_precision(beta.FIRST_PRECISION):
             least = tail(high + 4 * self.epsilon) * (1 - error)
             most = tail(np.minimum(low, 1e300) - 4 * self.epsilon) * (1 + error)
         return Range(least * (least >= self.smallest_tail), np.maximum(most, self.smallest_tail))

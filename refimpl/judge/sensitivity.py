@@ -8,11 +8,12 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from refimpl.exact.balls import each
 from refimpl.exact.beta import FIRST_PRECISION
 from refimpl.exact.number import Exact, Floats
+from refimpl.exact.precision import working_precision
 from refimpl.exact.rounding import double_of_rational
 from refimpl.exact.sources import rationals
 from refimpl.suite.problem import Problem
@@ -43,7 +44,7 @@ class Sensitivity:
         self.y_power, self.y_norm = powers[-1], norms[-1]
         self.x_power: Any = np.array(powers[columns]) if any(powers[columns]) else 0
         self.x_norms = norms[columns]
-        with ctx.workprec(FIRST_PRECISION):
+        with working_precision(FIRST_PRECISION):
             factor = estimates.system.factor()[columns]
             if any(powers[columns]):
                 factor = factor * each(lambda power: arb(2) ** power)(self.x_power)[:, None]

@@ -22,7 +22,7 @@ from refimpl.tables import polynomials
 from refimpl.tables.expressions import Expression, names_in
 from refimpl.tables.factors import NUMBER, Census, Factor
 from refimpl.tables.frames import new_rows
-from refimpl.tables.model import ARB_LOCK, Model, Variables, missing_in
+from refimpl.tables.model import Model, Variables, missing_in
 from refimpl.tables.table import Part, as_factor, row_count, rows_of
 from refimpl.tables.transforms import Variable, suffixes
 
@@ -93,8 +93,7 @@ class Design:
         numbers = set(self.model.used) - set(self.levels)
         unseen = missing_in(*(value for variable, value in variables.predictors.items() if variable not in numbers))
         predictors = self._columns(variables.predictors)
-        with ARB_LOCK:
-            return Sample.of(predictors, _blanked(variables.response, unseen), variables.weights)
+        return Sample.of(predictors, _blanked(variables.response, unseen), variables.weights)
 
     def pieces(self, part: Part) -> list[Part]:
         """A part in runs of rows whose columns take little memory."""

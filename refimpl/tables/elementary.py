@@ -8,10 +8,11 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 
 from refimpl.exact.number import Floats
 from refimpl.exact.parallel import blocks, share
+from refimpl.exact.precision import working_precision
 
 SLACK = 6 * np.finfo(np.longdouble).eps  # the C library is trusted to 5 ulps of a long double, or 0.003 of a double
 BLOCK_ROWS = 1 << 14
@@ -59,7 +60,7 @@ def _rounded(quick: Callable[..., Any], enclose: Callable[..., arb], *arguments:
     rows = np.flatnonzero((low != high) & ~np.isnan(low))
     for precision in PRECISIONS:
         if len(rows):
-            with ctx.workprec(precision):
+            with working_precision(precision):
                 balls = list(map(enclose, *(map(arb, argument[rows].tolist()) for argument in arguments)))
                 low[rows], high[rows] = ([float(end(ball)) for ball in balls] for end in (arb.lower, arb.upper))
             rows = rows[low[rows] < high[rows]]

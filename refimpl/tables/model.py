@@ -1,7 +1,6 @@
 """A formula bound to a table's columns, and its variables evaluated on one part of that table."""
 
 import operator
-import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
@@ -17,9 +16,6 @@ from refimpl.tables.reading import Reading
 from refimpl.tables.table import Part, find_column
 from refimpl.tables.terms import DOT, Terms, expand, sides
 from refimpl.tables.transforms import CONSTANTS, FACTOR_FUNCTIONS, Evaluator, Variable, arguments, needs_moments
-
-# Arb's working precision is global, and Dask evaluates parts in threads.
-ARB_LOCK = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -96,19 +92,17 @@ class Model:
         return [call for call in unknown if not any(inner in unknown for inner in _calls(*call.operands))]
 
     def awaited_moments(self, part: Part) -> dict[Call, Moments]:
-        with ARB_LOCK:
-            return {call: self._evaluator(part).moments(call) for call in self.awaited()}
+        return {call: self._evaluator(part).moments(call) for call in self.awaited()}
 
     def knowing(self, moments: Mapping[Call, Moments]) -> Self:
         return replace(self, moments={**self.moments, **moments})
 
     def variables(self, part: Part) -> Variables:
         evaluator = self._evaluator(part)
-        with ARB_LOCK:
-            response = evaluator.column(self.terms.response)
-            mentioned = [*self.terms.variables[1:], *(set(self.used) & {self.terms.response})]
-            predictors = {variable: evaluator.variable(variable) for variable in mentioned}
-            return Variables(predictors, response, None if self.weights is None else evaluator.column(self.weights))
+        response = evaluator.column(self.terms.response)
+        mentioned = [*self.terms.variables[1:], *(set(self.used) & {self.terms.response})]
+        predictors = {variable: evaluator.variable(variable) for variable in mentioned}
+        return Variables(predictors, response, None if self.weights is None else evaluator.column(self.weights))
 
     def _evaluator(self, part: Part) -> Evaluator:
         return self.evaluator({name: part[column] for name, column in self.columns.items()})

@@ -14,11 +14,9 @@ from numpy.typing import NDArray
 
 from refimpl.errors import InputError
 from refimpl.exact.number import Exact, Floats, Indices
-from refimpl.exact.ranking import Ranking
 from refimpl.model.fit import Fit
 from refimpl.model.observed import Observed
 from refimpl.tables.design import Design
-from refimpl.tables.model import ARB_LOCK
 from refimpl.tables.passes import Passes, added
 from refimpl.tables.table import Part, joined, rows_of
 
@@ -91,16 +89,13 @@ def ranked_residuals(whole: Fit, design: Design, passes: Passes, ranks: Iterable
 def _hauls(whole: Fit, design: Design, windows: set[Window], part: Part) -> dict[Window, Haul]:
     hauls: dict[Window, Haul] = {}
     for piece in design.pieces(part):
-        with ARB_LOCK:
-            residuals = _residuals(whole, design, piece)
-            ranking = residuals.ranking()
-        hauls = added(hauls, dict(_hauls_of_piece(residuals, ranking, piece, windows)))
+        residuals = _residuals(whole, design, piece)
+        hauls = added(hauls, dict(_hauls_of_piece(residuals, piece, windows)))
     return hauls
 
 
-def _hauls_of_piece(
-    residuals: Observed, ranking: Ranking, piece: Part, windows: set[Window]
-) -> Iterator[tuple[Window, Haul]]:
+def _hauls_of_piece(residuals: Observed, piece: Part, windows: set[Window]) -> Iterator[tuple[Window, Haul]]:
+    ranking = residuals.ranking()
     keys = _keys(ranking.rounded)
     for window in windows:
         inside = window.holds(keys)

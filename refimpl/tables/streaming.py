@@ -10,6 +10,7 @@ from flint import arb, ctx
 from refimpl.exact.balls import Balls
 from refimpl.exact.closed import IRRATIONAL
 from refimpl.exact.number import Exact, Objects, Operand, Source
+from refimpl.exact.precision import others_may_work, working_precision
 from refimpl.exact.rowwise import log_of_product
 from refimpl.exact.sources import NAN
 from refimpl.formulas import moments
@@ -17,7 +18,7 @@ from refimpl.model.fit import Fit
 from refimpl.model.observed import Observed
 from refimpl.model.totals import Totals
 from refimpl.tables.design import Design, FormulaFit
-from refimpl.tables.model import ARB_LOCK, Model
+from refimpl.tables.model import Model
 from refimpl.tables.passes import Passes
 from refimpl.tables.selection import ranked_residuals
 from refimpl.tables.table import Part, joined
@@ -83,7 +84,8 @@ class _ObservedByPasses(Observed):
 
         @cache
         def ball(precision: int) -> arb:
-            low, high = self._passes.total(partial(_log_weights, self._design, precision), "weights")
+            with others_may_work():
+                low, high = self._passes.total(partial(_log_weights, self._design, precision), "weights")
             return arb(low).union(arb(high))
 
         return Source(None, lambda _: ball(ctx.prec), lambda _: IRRATIONAL)
@@ -112,6 +114,6 @@ def _log_weights(design: Design, precision: int, part: Part) -> Objects:
     variables = design.model.variables(part)
     assert variables.weights is not None
     weights = variables.weights if variables.incomplete is None else variables.weights[~variables.incomplete]
-    with ARB_LOCK, ctx.workprec(precision):
+    with working_precision(precision):
         ball = Balls()(log_of_product(weights.exact(), np.flatnonzero(weights.signs())))
         return np.array([ball.lower().fmpq(), ball.upper().fmpq()], object)

@@ -6,6 +6,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from threadpoolctl import threadpool_limits
 
 import refimpl
 from refimpl import InputError
@@ -126,6 +127,14 @@ def test_a_chunk_that_changes_after_the_fit_is_noticed(frame):
     parts[0]["y"] += 1
     with pytest.raises(InputError, match="changed between passes"):
         fit.summary()
+
+
+def test_one_thread_and_two_give_the_same_bits(frame):
+    long, results = frame.sample(400_000, replace=True, random_state=0), []
+    for threads in (1, 2):
+        with threadpool_limits(threads):
+            results.append(bits(refimpl.lm("y ~ x + g + price", long), (*COMPARED, "residuals", "se_hc1")))
+    assert results[0] == results[1]
 
 
 def test_dask_threads_give_the_same_bits(frame):

@@ -10,7 +10,9 @@ from functools import reduce
 from operator import mul
 from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
+
+from refimpl.exact.precision import working_precision
 
 Real = Any  # fmpq, Surd or Logarithm; they live in NumPy object arrays, which carry no element type
 
@@ -156,7 +158,7 @@ def fraction(value: Real) -> Fraction:
         return Fraction(int(exact.p), int(exact.q))
     bits = 2 * ACCURATE_BITS
     while True:
-        with ctx.workprec(bits):
+        with working_precision(bits):
             ball = value.enclosure()
         if ball.rel_accuracy_bits() >= ACCURATE_BITS:
             mantissa, exponent = ball.mid().man_exp()
