@@ -1,7 +1,6 @@
 """The entries of a vector, in order of size."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -22,7 +21,7 @@ class Ranking:
     def __init__(self, vector: Exact, identity: Callable[[Indices], Floats], repeats: Indices | None = None) -> None:
         self.rounded: Floats = nearest(vector)
         self._vector, self._identity, self._repeats = vector, identity, repeats
-        self._ties = cache(self._in_order)
+        self._ties: dict[float, tuple[Indices, Indices]] = {}
 
     def __call__(self, rank: int) -> Exact:
         """The entry that has `rank` smaller ones before it."""
@@ -31,7 +30,9 @@ class Ranking:
         else:
             order = np.argsort(self.rounded)
             value = self.rounded[order[np.searchsorted(self._repeats[order].cumsum(), rank, side="right")]]
-        rows, ends = self._ties(value)
+        if value not in self._ties:
+            self._ties[value] = self._in_order(value)
+        rows, ends = self._ties[value]
         return entry(self._vector, int(rows[np.searchsorted(ends, rank, side="right")]))
 
     def distinct(self, rows: Indices) -> tuple[Indices, Indices]:

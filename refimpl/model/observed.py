@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from refimpl.errors import InputError
-from refimpl.exact.number import Exact, Floats, Indices, Mask, Operand
+from refimpl.exact.number import Exact, Indices, Mask, Operand
 from refimpl.exact.ranking import Ranking
 from refimpl.exact.rounding import nearest, sign
 from refimpl.exact.rowwise import log_of_product
@@ -129,15 +129,7 @@ class Observed:
         return self.ranking()
 
     def ranking(self, repeats: Indices | None = None) -> Ranking:
-        return Ranking(self.weighted_residuals, self._identity, repeats)
-
-    def _identity(self, rows: Indices) -> Floats:
-        values = self.sample.table.values[:, rows]
-        if self.sample.weights is None:
-            return values
-        if self.sample.weightless is not None:
-            values[:, self.sample.weightless[rows]] = 0
-        return np.vstack([values, *(part for _, part in self.sample.weights[rows].parts)])
+        return Ranking(self.weighted_residuals, self.sample.identity, repeats)
 
     def _weighted(self, vector: Exact) -> Exact:
         return vector if self.weights is None else self.weights * vector

@@ -9,7 +9,7 @@ import numpy as np
 
 from refimpl.errors import InputError
 from refimpl.exact.columns import Column, ones
-from refimpl.exact.number import Indices, Mask
+from refimpl.exact.number import Floats, Indices, Mask
 from refimpl.exact.table import Table
 
 
@@ -41,6 +41,15 @@ class Sample:
     @property
     def response(self) -> Column:
         return self.table.column(self.table.width - 1)
+
+    def identity(self, rows: Indices) -> Floats:
+        """A column for each of these rows, which decides its weighted residual."""
+        values = self.table.values[:, rows]
+        if self.weights is None:
+            return values
+        if self.weightless is not None:
+            values[:, self.weightless[rows]] = 0
+        return np.vstack([values, *(part for _, part in self.weights[rows].parts)])
 
     def row_numbers(self) -> Indices:
         """Where the rows stood in the input, counting from 1."""

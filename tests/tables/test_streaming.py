@@ -1,5 +1,7 @@
+import gc
 import os
 import pickle
+import weakref
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 import refimpl
 from refimpl import InputError
+from refimpl.exact.table import Table
 from tests.tables.support import OF_THE_WHOLE, bits, run_fit
 
 COMPARED = (*OF_THE_WHOLE, "residual_quantiles", "loglik")
@@ -127,6 +130,23 @@ def test_a_chunk_that_changes_after_the_fit_is_noticed(frame):
     parts[0]["y"] += 1
     with pytest.raises(InputError, match="changed between passes"):
         fit.summary()
+
+
+def test_a_part_s_rows_are_freed_without_waiting_for_the_collector(frame, monkeypatch):
+    tables, of = [], Table.of
+
+    def noting(columns):
+        tables.append(weakref.ref(table := of(columns)))
+        return table
+
+    monkeypatch.setattr(Table, "of", noting)
+    gc.disable()
+    try:
+        for fit in (refimpl.lm, lambda formula, frame: refimpl.lm_stream(formula, chunks(frame, 400))):
+            fit("y ~ x", frame).residual_quantiles  # noqa: B018
+        assert sum(table() is not None for table in tables) == 0 < len(tables)
+    finally:
+        gc.enable()
 
 
 def test_one_thread_and_two_give_the_same_bits(frame):
