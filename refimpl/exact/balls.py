@@ -52,8 +52,9 @@ class Balls:
     subtract = staticmethod(operator.sub)
     multiply = staticmethod(operator.mul)
     divide = staticmethod(operator.truediv)
-    sqrt = staticmethod(each(arb.sqrt))
-    log = staticmethod(each(arb.log))
+    # Not `arb.sqrt` itself, which takes any object for a ball and may crash the process.
+    sqrt = staticmethod(each(operator.methodcaller("sqrt")))
+    log = staticmethod(each(operator.methodcaller("log")))
 
     def square(self, x: Any) -> Any:
         return x * x

@@ -3,6 +3,8 @@
 Both are cut into slices so short that the leading products are exact, as in `cross`. Only the last level is rounded.
 """
 
+from operator import methodcaller
+
 import numpy as np
 from flint import arb, ctx
 
@@ -36,11 +38,11 @@ class TallProduct:
         self.levels = [np.vstack(slices[:count][::-1]).T for count in range(1, self.depth)]
         self.levels.append(np.vstack(tails[::-1]).T)
         self.rounding = terms * (terms + 2) * _UNIT_ROUNDOFF * 2.0 ** (-self.bits * (self.depth - 1))
-        self.radii = 2 * each(arb.rad)(rest).astype(np.float64).T
+        self.radii = 2 * each(methodcaller("rad"))(rest).astype(np.float64).T
 
     def _balance(self, matrix: Objects) -> Objects:
         """Bring the matrix's entries below 1 by powers of two, which the rows and the result take up."""
-        sizes = each(arb.abs_upper)(matrix).astype(np.float64)
+        sizes = each(methodcaller("abs_upper"))(matrix).astype(np.float64)
         typical = np.fmax.reduce(abs(self.values[:, :: 1 + self.values.shape[1] // 64]), axis=1, initial=0)[:, None]
         self.result_scales = power_above((sizes * typical).max(axis=0))[:, None]
         self.row_scales = power_above((sizes / self.result_scales.T).max(axis=1))[:, None]
