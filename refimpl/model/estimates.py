@@ -78,7 +78,7 @@ class Estimates:
         sum_y = self._sum(0, -1)
         return moments.centred_sum(self._sum(-1, -1), sum_y, sum_y, self.totals.gram[0, 0])
 
-    @property
+    @cached_property
     def ess(self) -> Exact:
         return variation.explained_sum_of_squares(self.tss, self.rss)
 

@@ -114,3 +114,11 @@ def test_declared_conventions_move_the_exact_value():
 def test_every_primitive_is_used():
     used = {primitive for quantity in QUANTITIES.values() for primitive in quantity.rests_on}
     assert used == {name for name in vars(Primitives) if not name.startswith("_")}
+
+
+@pytest.mark.parametrize("name", sorted({name for quantity in QUANTITIES.values() for name in quantity.rests_on}))
+def test_a_primitive_covers_the_very_expressions_that_formulas_use(name):
+    """A range is tied to an expression's identity, so one that is built anew on each read would silently have none."""
+    primitive = getattr(reference()._primitives, name)
+    first, second = ({expression for expression, _ in primitive()} for _ in range(2))
+    assert first == second != set()
