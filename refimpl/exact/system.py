@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from itertools import chain
 from operator import mul
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from flint import arb, ctx, fmpq, fmpq_mat
@@ -135,12 +135,14 @@ class Solution:
     def __init__(self, system: System, right: Objects) -> None:
         self._system = system
         self._right = right
-        self._memo: dict[tuple[str, int], Objects] = {}
+        self._memo: dict[tuple[object, int], Objects] = {}
 
     def vector(self) -> Exact:
         count = len(self._system.kept)
         return Source(
-            self._system.size, lambda rows: self._enclosed("solve")[rows], lambda row: self._exactly(count)[row]
+            self._system.size,
+            lambda rows: self._enclosed(self._system.solve)[rows],
+            lambda row: self._exactly(count)[row],
         )
 
     def gain(self, start: int, stop: int) -> Exact:
@@ -148,14 +150,14 @@ class Solution:
 
         def ball(_: object) -> Any:
             if stop - start == len(self._system.kept):
-                return self._enclosed("solve").dot(self._right)
-            return _sum_of_squares(self._enclosed("whiten")[start:stop])
+                return self._enclosed(self._system.solve).dot(self._right)
+            return _sum_of_squares(self._enclosed(self._system.whiten)[start:stop])
 
         return Source(None, ball, lambda _: self._right.dot(self._exactly(stop) - self._exactly(start)))
 
-    def _enclosed(self, method: Literal["solve", "whiten"]) -> Objects:
+    def _enclosed(self, method: Callable[[Objects], Objects]) -> Objects:
         if (key := (method, ctx.prec)) not in self._memo:
-            self._memo[key] = getattr(self._system, method)(self._right)
+            self._memo[key] = method(self._right)
         return self._memo[key]
 
     def _exactly(self, count: int) -> Objects:
@@ -202,7 +204,7 @@ def _accurately(invert: Callable[[Objects], Objects], gram: Objects) -> Objects:
     """`invert(gram)`, with as many more bits than the working precision as it turns out to lose."""
     precision, wanted = ctx.prec, ctx.prec - _SPARE_BITS
     inverse = invert(gram)
-    while min(map(arb.rel_accuracy_bits, inverse.diagonal().tolist())) < wanted:
+    while min(ball.rel_accuracy_bits() for ball in inverse.diagonal().tolist()) < wanted:
         precision *= 2
         with ctx.workprec(precision):
             inverse = invert(gram)

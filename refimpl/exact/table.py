@@ -35,14 +35,17 @@ class Table:
         parts = [part for column in columns for part in column.parts]
         values = np.empty((len(parts), len(columns[0])))
 
-        def copy(block: slice) -> bool:
-            copied = values[:, block]
-            for index, (_, part) in enumerate(parts):
-                copied[index] = part[block]
-            return bool(np.isfinite(copied).all())
+        def copy(run: Sequence[slice]) -> bool:
+            """Returns whether all is finite, which is cheap to see while a block is in the cache."""
+            finite = True
+            for block in run:
+                copied = values[:, block]
+                for index, (_, part) in enumerate(parts):
+                    copied[index] = part[block]
+                finite = finite and bool(np.isfinite(copied).all())
+            return finite
 
-        pieces = blocks(values.shape[1], max(2048, _COPY_CELLS // len(parts)))
-        finite = not any(share(lambda run: [*map(copy, run)].count(False), pieces))
+        finite = all(share(copy, blocks(values.shape[1], max(2048, _COPY_CELLS // len(parts)))))
         owners = [index for index, column in enumerate(columns) for _ in column.parts]
         return Table(values, owners, [scale for scale, _ in parts], [column.name for column in columns], finite)
 

@@ -53,9 +53,9 @@ class Ranges(Arithmetic[Range]):
         self.smallest_tail = smallest_tail
 
     def evaluate(self, x: Exact) -> Range:
-        # A sum with 0 only marks undefined entries or tests against 0, and 0 has no units to be brought to.
+        # A sum with 0 only marks undefined entries, and 0 has no units to be brought to.
         match x.op, x.operands:
-            case "add" | "subtract", (Exact() as other, 0):
+            case "add", (Exact() as other, 0):
                 return self(other)
         return super().evaluate(x)
 

@@ -24,10 +24,11 @@ class Sums:
         self._terms = self._y + self._columns @ np.abs(self._fit.coef)
         factor = np.linalg.inv(np.linalg.qr(table[:, :-1] * np.sqrt(weights)[:, None], mode="r"))
         self._inverse = factor @ factor.T
+        self._reach = np.abs(self._inverse) @ self._columns
 
     def from_cross_products(self, quantity: str, index: tuple[int, ...]) -> float | None:
         """With each entry of XᵀX and Xᵀy off by ε times the norms of its two columns."""
-        reach = np.abs(self._inverse) @ self._columns
+        reach = self._reach
         if quantity == "coef":
             return float(_EPSILON * reach[index[0]] * self._terms / abs(self._fit.coef[index[0]]))
         if quantity in ("se", "t", "vcov"):
@@ -39,7 +40,7 @@ class Sums:
         """With b = C · Xᵀy, where each column of C solves slightly different equations, so that no errors cancel."""
         if quantity != "coef":
             return None
-        reach = np.abs(self._inverse) @ self._columns
+        reach = self._reach
         return float(_EPSILON * reach[index[0]] * (reach @ self._columns) * self._y / abs(self._fit.coef[index[0]]))
 
     def from_total(self, quantity: str, _: tuple[int, ...]) -> float | None:
