@@ -59,9 +59,14 @@ def group(failures: Iterable[tuple[Trial, Sequence[str]]], strict: bool) -> list
     """From each trial with its failed quantities."""
     groups = _by_source(failures, strict)
     suspects: dict[Cause, None] = {}
+    unexplained: set[str] = set()  # on textbook data; such a fault may grow to any size on hard data
     for found in groups:
         if found.manner is Verdict.WRONG or (found.manner is Verdict.REFUSED and found.tier in GATING_TIERS):
             found.cause = diagnose([trial.evidence(found.quantity) for trial in _sample(found.trials)], suspects)
+            if found.cause in BY_SIZE and found.quantity in unexplained:
+                found.cause = None
+            if (found.tier, found.manner, found.cause) == ("textbook", Verdict.WRONG, None):
+                unexplained.add(found.quantity)
             suspects |= {found.cause: None} if found.cause else {}
     leaders: list[Group] = []
     for found in groups:
@@ -112,8 +117,6 @@ def _same_fault(leader: Group, other: Group) -> bool:
         return other.quantity in leader.all_quantities
     if other.cause in EXPERIMENTS and leader.tier == "textbook" and leader.quantity == other.quantity:
         return True  # an experiment says when a fault shows, and not that it is another
-    if other.cause in BY_SIZE and (leader.tier, leader.quantity, leader.cause) == ("textbook", other.quantity, None):
-        return True  # an unknown fault that shows on easy data may grow to any size on hard data
     if _share_a_trigger(leader, other) or _share_a_trigger(other, leader):
         return True
     if other.cause.sharp or other.worst > leader.worst:

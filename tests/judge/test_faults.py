@@ -68,3 +68,12 @@ def test_causes_are_named_and_cases_shrink():
     findings = [findings_of(fault, shrink=True)[0] for fault in FAULTS[::4] if fault.causes]
     assert statistics.median(finding.case.n for finding in findings) <= 6
     assert statistics.mean(finding.cause is not None for finding in findings) >= 0.8
+
+
+def test_a_slight_fault_on_easy_data_does_not_hide_a_gross_one_on_hard_data():
+    def coef(r):
+        return np.linalg.solve(r.a.T @ r.a, r.a.T @ r.b) * (1 + 1e-9 * (r.n == 7))
+
+    plain = [case for case in GATING if refimpl.Declarations().accepts(case)]
+    result = refimpl.check(fault("", "", coef=coef).subject({"coef"}), cases=plain, isolate=False, shrink=False)
+    assert result.findings[0].verdict == "wrong"
